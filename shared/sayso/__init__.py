@@ -1,0 +1,24 @@
+"""Sayso: the model proposes, a person says so, the backend acts once and checks that it did."""
+
+from sayso.core.assistant import Assistant, Starter
+from sayso.core.context import Context, Tenant, User
+from sayso.core.errors import DefinitionError, Duplicate, ToolError
+from sayso.core.policies import Ask, Auto, Deny, Policy
+from sayso.core.record import Page, Record
+
+__all__ = [
+    "Ask",
+    "Assistant",
+    "Auto",
+    "Context",
+    "DefinitionError",
+    "Deny",
+    "Duplicate",
+    "Page",
+    "Policy",
+    "Record",
+    "Starter",
+    "Tenant",
+    "ToolError",
+    "User",
+]

@@ -1,0 +1,1 @@
+"""What authors write against. Nothing here touches storage or the network."""

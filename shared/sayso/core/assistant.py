@@ -1,0 +1,97 @@
+"""An assistant: instructions, tools and starters."""
+
+import inspect
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, TypedDict, Unpack, overload
+
+from sayso.core.context import Context
+from sayso.core.errors import DefinitionError
+from sayso.core.policies import Policy
+from sayso.core.tools import AnyTool, P, T, Text, Tool, WriteTool
+
+
+@dataclass(frozen=True)
+class Starter:
+    """A suggested first message."""
+
+    id: str
+    label: str
+    prompt: str
+
+
+class _Options(TypedDict, total=False):
+    records_only: bool
+    """The tool touches nothing but `ctx.records`."""
+    examples: Sequence[str]
+    """Things that a person might say to need this tool. Guided mode shows them to the model."""
+
+
+class ReadOptions(_Options, total=False):
+    pass
+
+
+class WriteOptions(_Options, total=False):
+    summary: Text
+    """What the approver is asked: a format string over the arguments, or a function of them."""
+    receipt: Text
+    """What the user is told after a success. It may also use `result`."""
+    approval: Policy | Callable[..., Policy]
+    """Who must agree. The requester, by default."""
+    idempotent: bool
+    """Running it again with the same `ctx.action_id` has no second effect."""
+    version: int | str
+    """Change it when the same arguments come to mean something else: waiting actions then fail unrun."""
+
+
+class Assistant:
+    def __init__(self, name: str, *, instructions: str, starters: Sequence[Starter] = ()) -> None:
+        if not re.fullmatch(r"[a-z][a-z0-9_-]{0,39}", name):
+            raise DefinitionError(
+                f"{name!r}: name an assistant with up to 40 lower-case letters, digits, _ or -."
+            )
+        if not all(isinstance(starter, Starter) for starter in starters):
+            raise DefinitionError(f"{name}: write each starter as Starter(id, label, prompt).")
+        self.name = name
+        self.instructions = inspect.cleandoc(instructions)
+        self.starters = tuple(starters)
+        self.tools: dict[str, AnyTool] = {}
+        self.seeds: list[Callable[[Context], None]] = []
+
+    @overload
+    def read(self, function: Callable[P, T], /) -> Tool[P, T]: ...
+    @overload
+    def read(self, **options: Unpack[ReadOptions]) -> Callable[[Callable[P, T]], Tool[P, T]]: ...
+    def read(self, function: Any = None, /, **options: Any) -> Any:
+        """Declare a tool that changes nothing. It runs as soon as the model calls it."""
+        return self._declare(Tool, ReadOptions.__optional_keys__, function, options)
+
+    @overload
+    def write(self, function: Callable[P, T], /) -> WriteTool[P, T]: ...
+    @overload
+    def write(self, **options: Unpack[WriteOptions]) -> Callable[[Callable[P, T]], WriteTool[P, T]]: ...
+    def write(self, function: Any = None, /, **options: Any) -> Any:
+        """Declare a tool that changes something. The model can only propose it."""
+        return self._declare(WriteTool, WriteOptions.__optional_keys__, function, options)
+
+    def seed(self, function: Callable[[Context], None]) -> Callable[[Context], None]:
+        """Declare demo data, which `sayso dev` stores once for each demo user."""
+        self.seeds.append(function)
+        return function
+
+    def _declare(self, kind: type[AnyTool], known: frozenset[str], function: Any, options: Any) -> Any:
+        if options.keys() - known or not (function is None or callable(function)):
+            raise DefinitionError(
+                f"{self.name}: this tool takes only the keywords {', '.join(sorted(known))}."
+            )
+
+        def register(function: Callable[..., Any]) -> AnyTool:
+            tool = kind(function, **options)
+            if self.tools.setdefault(tool.name, tool) is not tool:
+                raise DefinitionError(
+                    f"{self.name} already has a tool named {tool.name}. Rename one of them."
+                )
+            return tool
+
+        return register(function) if function else register

@@ -1,0 +1,78 @@
+"""Errors, split by who must act on them."""
+
+from pydantic import ValidationError
+
+
+class SaysoError(Exception):
+    """The base of every error that Sayso raises on purpose."""
+
+
+class DefinitionError(SaysoError):
+    """The developer must act: an assistant, tool, policy or record is defined wrongly."""
+
+
+class SetupError(SaysoError):
+    """The operator must act: a setting is wrong, or something that it names is missing."""
+
+
+class ToolError(SaysoError):
+    """A definite failure, with a message for people. Raise it only when nothing was changed."""
+
+
+class Duplicate(ToolError):
+    """Another record already has this id or unique key."""
+
+
+class ModelError(SaysoError):
+    """The model gave no usable answer. The message is safe to log: it quotes no prompt."""
+
+    def __init__(self, message: str, *, retry_after: float | None = None) -> None:
+        super().__init__(message)
+        self.retry_after = retry_after  # None: asking again will not help
+
+
+class OutOfTime(SaysoError):
+    """A deadline passed. The work may go on in an invocation that has more time."""
+
+
+class Problem(SaysoError):
+    """The caller must act. Every channel shows the message as it is."""
+
+    status = 400
+
+
+class Unauthorized(Problem):
+    status = 401
+
+
+class Forbidden(Problem):
+    status = 403
+
+
+class NotFound(Problem):
+    status = 404
+
+
+class Invalid(Problem):
+    status = 422
+
+
+class TooLarge(Problem):
+    status = 413
+
+
+class TooMany(Problem):
+    status = 429
+
+
+class Unavailable(Problem):
+    """A service that we depend on did not answer. Trying again is safe."""
+
+    status = 503
+
+
+def explain(error: ValidationError) -> str:
+    """Say what is wrong with some input in one line, without quoting its values."""
+    faults = error.errors(include_url=False, include_input=False)[:5]
+    places = (".".join(map(str, fault["loc"]))[:100] for fault in faults)
+    return "; ".join(f"{at}: {f['msg']}" if at else f["msg"] for at, f in zip(places, faults, strict=True))

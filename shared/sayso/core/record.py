@@ -1,0 +1,136 @@
+"""Typed records: the storage that assistants get without writing to DynamoDB themselves."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar, Generic, Literal, Protocol, TypeVar
+from uuid import uuid4
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from sayso.core.errors import DefinitionError
+
+
+@dataclass(frozen=True)
+class Layout:
+    name: str
+    scope: Literal["user", "tenant"]
+    indexes: Mapping[str, tuple[str, ...]]
+    unique: tuple[tuple[str, ...], ...]
+
+
+_owners: dict[str, str] = {}
+
+
+class Record(BaseModel):
+    """Subclass this to declare a kind of record.
+
+    class Booking(Record, scope="tenant", indexes={"by_user": ("user_id", "start")},
+                  unique=[("doctor", "start")]): ...
+    """
+
+    model_config = ConfigDict(validate_assignment=True, allow_inf_nan=False)
+    __layout__: ClassVar[Layout]
+
+    id: str = Field(default_factory=lambda: uuid4().hex, min_length=1, max_length=200)
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__()  # the options are read below, once pydantic knows the fields
+
+    @classmethod
+    def __pydantic_init_subclass__(
+        cls,
+        *,
+        scope: Literal["user", "tenant"] = "user",
+        indexes: Mapping[str, Sequence[str]] | None = None,
+        unique: Sequence[Sequence[str]] = (),
+        name: str | None = None,
+        **unknown: Any,
+    ) -> None:
+        if unknown or scope not in ("user", "tenant"):
+            raise DefinitionError(
+                f'{cls.__name__}: a record takes scope="user" or "tenant", indexes, unique and name.'
+            )
+        name = name or cls.__name__
+        owner = f"{cls.__module__}.{cls.__qualname__}"
+        if _owners.setdefault(name, owner) != owner:
+            raise DefinitionError(
+                f"{owner} would share its storage with {_owners[name]}. "
+                f'Give it a name of its own: class {cls.__name__}(Record, name="...").'
+            )
+        cls.__layout__ = Layout(
+            name=name,
+            scope=scope,
+            indexes={index: cls._known(fields) for index, fields in (indexes or {}).items()},
+            unique=tuple(cls._known(fields) for fields in unique),
+        )
+
+    @classmethod
+    def _known(cls, fields: Sequence[str]) -> tuple[str, ...]:
+        names = (fields,) if isinstance(fields, str) else tuple(fields)
+        if not names or not set(names) <= cls.model_fields.keys():
+            raise DefinitionError(
+                f"{cls.__name__}: {names} is not a key. Choose among: {', '.join(cls.model_fields)}."
+            )
+        return names
+
+
+R = TypeVar("R", bound=Record)
+
+
+@dataclass(frozen=True)
+class Page(Generic[R]):
+    items: list[R]
+    next: str | None
+    """Pass this as `after` for the following page. None on the last one."""
+
+
+class Records(Protocol):
+    """`ctx.records`: the records of this user and this tenant, and of nobody else."""
+
+    def get(self, kind: type[R], id: str, *, deleted: bool = False) -> R | None:
+        """Fetch by id. A deleted record is found only with `deleted=True`."""
+
+    def find(self, kind: type[R], **key: object) -> R | None:
+        """Fetch by the fields of a unique key."""
+
+    def page(
+        self,
+        kind: type[R],
+        index: str | None = None,
+        *values: object,
+        start: object = None,
+        stop: object = None,
+        reverse: bool = False,
+        limit: int = 100,
+        after: str | None = None,
+    ) -> Page[R]:
+        """List in an index's order, or by id.
+
+        `values` fix the index's leading fields; `start <= field < stop` bounds the one after them.
+        """
+
+    def each(
+        self,
+        kind: type[R],
+        index: str | None = None,
+        *values: object,
+        start: object = None,
+        stop: object = None,
+        reverse: bool = False,
+    ) -> Iterator[R]:
+        """Like `page`, through all the pages."""
+
+    def add(self, record: R) -> R:
+        """Store a new record. Raises `Duplicate` if its id or a unique key is taken."""
+
+    def put(self, record: R) -> R:
+        """Store a record, new or changed. Raises `Duplicate` if another has one of its unique keys."""
+
+    def delete(self, record: Record) -> None:
+        """Hide a record and free its unique keys. `put` brings it back."""
+
+    def increment(self, counter: str, by: int = 1, *, scope: Literal["user", "tenant"] = "user") -> None:
+        """Add to a named counter."""
+
+    def count(self, counter: str, *, scope: Literal["user", "tenant"] = "user") -> int:
+        """Read a named counter; zero if it was never touched."""

@@ -1,0 +1,146 @@
+"""Read tools and write tools."""
+
+import hashlib
+import re
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
+from string import Formatter
+from typing import Any, Generic, ParamSpec, TypeVar
+
+from sayso.core.context import Context
+from sayso.core.errors import DefinitionError
+from sayso.core.policies import Ask, Policy
+from sayso.core.schema import Schema
+from sayso.core.signature import Hook, Signature
+
+P = ParamSpec("P")
+T = TypeVar("T")
+H = TypeVar("H", bound=Hook)
+F = TypeVar("F", bound=Callable[..., Any])
+
+Text = str | Callable[..., str]
+
+MORE = {"type": "boolean", "description": "Does anything in the request remain after this?"}
+
+
+class Tool(Generic[P, T]):
+    """A tool that only looks. It stays callable as the plain function that it was."""
+
+    def __init__(
+        self, function: Callable[P, T], *, records_only: bool = False, examples: Sequence[str] = ()
+    ) -> None:
+        self.run = self.input = Signature(function)
+        self.name = self.run.name
+        self.description = self.run.description
+        self.records_only = records_only
+        self.examples = tuple(examples)
+        if not re.fullmatch(r"[A-Za-z0-9_-]{1,64}", self.name):
+            raise DefinitionError(f"{self.name}: name the function with up to 64 ASCII letters, digits or _.")
+        if not 0 < len(self.description) <= 1024:
+            raise DefinitionError(
+                f"{self.name}: add a docstring, of up to 1,024 characters, that tells the model when to use it."
+            )
+        if isinstance(examples, str):
+            raise DefinitionError(f"{self.name}: `examples` takes a list: write examples=[{examples!r}].")
+
+    def __call__(self, *args: P.args, **kwargs: P.kwargs) -> T:
+        result: T = self.run.function(*args, **kwargs)
+        return result
+
+    @property
+    def schema(self) -> Schema:
+        """The arguments as the model sees them."""
+        return self.input.schema
+
+
+class WriteTool(Tool[P, T]):
+    """A tool that changes something. Each call becomes an action in the ledger."""
+
+    def __init__(
+        self,
+        function: Callable[P, T],
+        *,
+        summary: Text | None = None,
+        receipt: Text | None = None,
+        approval: Policy | Callable[..., Policy] | None = None,
+        records_only: bool = False,
+        idempotent: bool = False,
+        version: int | str = 1,
+        examples: Sequence[str] = (),
+    ) -> None:
+        super().__init__(function, records_only=records_only, examples=examples)
+        self._refuse_reserved(self.run)
+        self.idempotent = idempotent
+        self.version = version
+        self.hooks: dict[str, Hook] = {}
+        self.summary = self._text("summary", summary or self.name.replace("_", " ").capitalize())
+        self.receipt = self._text("receipt", receipt, "result") if receipt else None
+        self.policy = self._policy(Ask() if approval is None else approval)
+
+    def prepare(self, function: F) -> F:
+        """Turn what the model says ("Friday at 3") into a dict of the write's own arguments, once."""
+        self.input = self._attach("prepare", Signature(function))
+        self._refuse_reserved(self.input)
+        return function
+
+    def check(self, function: F) -> F:
+        """Raise ToolError if the write must not happen. Runs at proposal, edit and execution."""
+        self._attach("check", Hook(function, offered=self.run.names))
+        return function
+
+    def verify(self, function: F) -> F:
+        """Look for the write's effect: return it, raise ToolError if it is absent, None if unsure."""
+        self._attach("verify", Hook(function, offered=self.run.names))
+        return function
+
+    @property
+    def schema(self) -> Schema:
+        own = self.input.schema
+        required = [*own.get("required", ()), "more"]
+        return own | {"properties": own["properties"] | {"more": MORE}, "required": required}
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Changes when arguments that were approved might no longer mean the same."""
+        return hashlib.sha256(self.run.shape + f"{self.version}/{self.records_only}".encode()).hexdigest()[
+            :16
+        ]
+
+    def _attach(self, role: str, hook: H) -> H:
+        if self.hooks.setdefault(role, hook) is not hook:
+            raise DefinitionError(f"{self.name} already has a `{role}` hook. Merge the two.")
+        return hook
+
+    def _refuse_reserved(self, signature: Signature) -> None:
+        if "more" in signature.names:
+            raise DefinitionError(
+                f"{signature.name}: `more` is reserved on write tools. Rename the argument."
+            )
+
+    def _text(self, role: str, text: Text, *extra: str) -> Callable[[Context, Mapping[str, Any]], str]:
+        offered = [*self.run.names, *extra]
+        if callable(text):
+            return Hook(text, offered=offered)
+        try:
+            fields = [field for _, field, _, _ in Formatter().parse(text) if field is not None]
+        except ValueError as error:
+            raise DefinitionError(f"{self.name}: the {role} is not a format string: {error}.") from None
+        for field in fields:
+            if re.split(r"[.\[]", field)[0] not in offered:
+                raise DefinitionError(
+                    f"{self.name}: the {role} names {{{field}}}. Choose among: {', '.join(offered)}."
+                )
+        return lambda _, values: text.format_map(values)
+
+    def _policy(self, approval: object) -> Callable[[Context, Mapping[str, Any]], object]:
+        if isinstance(approval, Policy):
+            return lambda _ctx, _values: approval
+        if callable(approval) and not isinstance(approval, type):
+            return Hook(approval, offered=self.run.names)
+        raise DefinitionError(
+            f"{self.name}: `approval` takes Ask(), Auto(), Deny(reason) or a function that returns one."
+        )
+
+
+AnyTool = Tool[..., Any]
+AnyWrite = WriteTool[..., Any]

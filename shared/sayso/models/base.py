@@ -1,0 +1,57 @@
+"""What the turn loop asks of a model, and what it gets back."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any, Protocol
+
+from sayso.core.assistant import Assistant
+from sayso.core.clock import Deadline
+from sayso.core.schema import Schema
+from sayso.core.tools import AnyTool
+
+Message = dict[str, Any]
+"""A message in the shape of Chat Completions."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class ModelRequest:
+    assistant: Assistant
+    messages: Sequence[Message]
+    now: datetime
+    """The present, in the user's zone."""
+    deadline: Deadline
+    tools: Sequence[AnyTool] = ()
+    answer_schema: Schema | None = None
+    """Constrain the text to JSON of this shape."""
+    temperature: float | None = None
+    max_tokens: int | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class ToolCall:
+    name: str
+    arguments: str
+    """JSON text as the model wrote it, which may be broken."""
+    id: str = ""
+    opaque: dict[str, Any] = field(default_factory=dict)
+    """Fields that the provider wants back unchanged."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class ModelReply:
+    text: str = ""
+    calls: Sequence[ToolCall] = ()
+    opaque: dict[str, Any] = field(default_factory=dict)
+    cut_off: bool = False
+    """The output hit its length limit, so no call in it can be trusted."""
+    tokens: int = 0
+
+
+class Model(Protocol):
+    @property
+    def always_ask(self) -> bool:
+        """Whether every write that this model proposes goes to a person, whatever the policy."""
+
+    def complete(self, request: ModelRequest) -> ModelReply:
+        """Raises ModelError, or OutOfTime when the request's deadline passes."""
