@@ -1,0 +1,23 @@
+"""Import every handler, and every module that one may import later, from a built layer.
+
+Run with `python -I -S`, which hides site-packages.
+"""
+
+import importlib
+import pkgutil
+import runpy
+import sys
+from pathlib import Path
+
+sys.path.insert(0, sys.argv[1])
+
+for handler in sorted(Path("functions").glob("*/handler.py")):
+    assert callable(runpy.run_path(str(handler))["handler"])
+    print(f"  {handler}")
+
+for module in pkgutil.walk_packages(importlib.import_module("sayso").__path__, "sayso."):
+    importlib.import_module(module.name)
+
+# These load only when they are needed: for a token's signature, a model call, a page, a time zone.
+for name in ("cryptography.hazmat.primitives.asymmetric.rsa", "jwt", "openai", "jinja2", "tzdata"):
+    importlib.import_module(name)

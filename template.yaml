@@ -1,0 +1,645 @@
+AWSTemplateFormatVersion: "2010-09-09"
+Transform: AWS::Serverless-2016-10-31
+Description: Sayso - assistants that act for people once they say so.
+
+Parameters:
+  Assistants:
+    Type: String
+    Default: sayso.assistants.clinic:clinic
+    Description: Comma-separated module:name of each assistant in the layer.
+  Model:
+    Type: String
+    MinLength: 1
+    Description: The model's name at its endpoint.
+  ModelUrl:
+    Type: String
+    Default: https://api.openai.com/v1
+    Description: A Chat Completions base URL.
+  ModelKeySecret:
+    Type: String
+    Default: ""
+    AllowedPattern: "[A-Za-z0-9/_+=.@-]*"
+    Description: The name (not the ARN) of the secret that holds the model's key, if it needs one.
+  ModelGuided:
+    Type: String
+    Default: "false"
+    AllowedValues: ["true", "false"]
+    Description: Lead a small model through constrained choices instead of native tool calls.
+  EmailFrom:
+    Type: String
+    Default: ""
+    Description: An address verified in SES. Without one, no approval links are emailed.
+  PublicUrl:
+    Type: String
+    Default: ""
+    Description: The base of approval links, if not the API's own URL.
+  JwtIssuer:
+    Type: String
+    Default: ""
+    Description: An OIDC issuer URL. Empty makes a Cognito pool; "none" accepts API keys only.
+  JwtAudience:
+    Type: String
+    Default: ""
+    Description: The audience that tokens from JwtIssuer must name.
+  JwtUserClaim:
+    Type: String
+    Default: sub
+  JwtTenantClaim:
+    Type: String
+    Default: custom:tenant
+  JwtRolesClaim:
+    Type: String
+    Default: cognito:groups
+  JwtTenant:
+    Type: String
+    Default: ""
+    Description: One tenant for every token, for issuers that have no tenant claim.
+  ToolSeconds:
+    Type: Number
+    Default: 60
+    MinValue: 3
+    MaxValue: 300
+    Description: How long a tool may run.
+  Runtime:
+    Type: String
+    Default: python3.13
+    AllowedValues: [python3.11, python3.12, python3.13, python3.14]
+    Description: Must match SAYSO_RUNTIME when the layer was built.
+
+Conditions:
+  UsesCognito: !Equals [!Ref JwtIssuer, ""]
+  KeysOnly: !Equals [!Ref JwtIssuer, none]
+  HasModelKey: !Not [!Equals [!Ref ModelKeySecret, ""]]
+  HasPublicUrl: !Not [!Equals [!Ref PublicUrl, ""]]
+  SendsEmail: !Not [!Equals [!Ref EmailFrom, ""]]
+
+Globals:
+  Function:
+    Runtime: !Ref Runtime
+    Handler: handler.handler
+    Architectures: [arm64]
+    MemorySize: 1024
+    Timeout: 29
+    Layers: [!Ref Layer]
+    LoggingConfig:
+      LogGroup: !Ref Logs
+    Environment:
+      Variables:
+        SAYSO_TABLE: !Ref Table
+        SAYSO_BUCKET: !Ref Bucket
+        SAYSO_CHAT_QUEUE: !Ref ChatQueue
+        SAYSO_TOOLS_QUEUE: !Ref ToolsQueue
+        SAYSO_DELIVER_QUEUE: !Ref DeliverQueue
+        # The workflow and the tools function call each other, so both are known by name.
+        SAYSO_WORKFLOW: !Sub arn:${AWS::Partition}:states:${AWS::Region}:${AWS::AccountId}:stateMachine:${AWS::StackName}-actions
+        SAYSO_TOOLS_FUNCTION: !Sub ${AWS::StackName}-tools
+        SAYSO_TOOL_SECONDS: !Ref ToolSeconds
+        SAYSO_ASSISTANTS: !Ref Assistants
+        SAYSO_EMAIL_FROM: !Ref EmailFrom
+        SAYSO_MODEL: !Ref Model
+        SAYSO_MODEL_URL: !Ref ModelUrl
+        SAYSO_MODEL_KEY_SECRET: !Ref ModelKeySecret
+        SAYSO_MODEL_GUIDED: !Ref ModelGuided
+        SAYSO_JWT_ISSUER: !If
+          - UsesCognito
+          - !GetAtt UserPool.ProviderURL
+          - !If [KeysOnly, "", !Ref JwtIssuer]
+        SAYSO_JWT_AUDIENCE: !If [UsesCognito, !Ref UserPoolClient, !Ref JwtAudience]
+        SAYSO_JWT_USER_CLAIM: !Ref JwtUserClaim
+        SAYSO_JWT_TENANT_CLAIM: !Ref JwtTenantClaim
+        SAYSO_JWT_ROLES_CLAIM: !Ref JwtRolesClaim
+        SAYSO_JWT_TENANT: !Ref JwtTenant
+        SAYSO_SECRETS_PREFIX: !Sub ${AWS::StackName}/tools/
+
+Resources:
+  # ---- The API. Credentials are checked by the functions, not by the gateway.
+
+  Api:
+    Type: AWS::Serverless::Api
+    Properties:
+      StageName: live
+      OpenApiVersion: "3.0.1" # Without it SAM adds a second stage, named Stage.
+      EndpointConfiguration:
+        Type: REGIONAL
+      GatewayResponses:
+        MISSING_AUTHENTICATION_TOKEN: # The gateway's name for an unknown route.
+          StatusCode: 404
+          ResponseParameters:
+            Headers:
+              Content-Type: "'application/problem+json'"
+          ResponseTemplates:
+            application/json: '{"title": "Not Found", "status": 404, "detail": "There is no such route."}'
+        DEFAULT_4XX:
+          ResponseParameters:
+            Headers:
+              Content-Type: "'application/problem+json'"
+          ResponseTemplates:
+            application/json: '{"title": "$context.error.responseType", "detail": $context.error.messageString}'
+        DEFAULT_5XX:
+          ResponseParameters:
+            Headers:
+              Content-Type: "'application/problem+json'"
+          ResponseTemplates:
+            application/json: '{"title": "$context.error.responseType", "detail": $context.error.messageString}'
+
+  # ---- Functions, each with its role.
+
+  Layer:
+    Type: AWS::Serverless::LayerVersion
+    Metadata:
+      BuildMethod: makefile
+      BuildArchitecture: arm64
+      WorkingDirectory: . # Build in place: the package lies outside ContentUri.
+    Properties:
+      LayerName: !Sub ${AWS::StackName}-runtime
+      ContentUri: layers
+      CompatibleArchitectures: [arm64]
+      RetentionPolicy: Delete
+
+  ChatFunction:
+    Type: AWS::Serverless::Function
+    Properties:
+      FunctionName: !Sub ${AWS::StackName}-chat
+      Description: One turn of a conversation. Talks to the model; cannot send and holds no tool secret.
+      CodeUri: functions/chat
+      Role: !GetAtt ChatRole.Arn
+      Timeout: 300 # For turns that go on from the queue.
+      Events:
+        Chat:
+          Type: Api
+          Properties: {RestApiId: !Ref Api, Method: POST, Path: /v1/chat}
+        Jobs:
+          Type: SQS
+          Properties:
+            Queue: !GetAtt ChatQueue.Arn
+            BatchSize: 1
+            FunctionResponseTypes: [ReportBatchItemFailures]
+
+  ChatRole:
+    Type: AWS::IAM::Role
+    Properties:
+      AssumeRolePolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - {Effect: Allow, Action: sts:AssumeRole, Principal: {Service: lambda.amazonaws.com}}
+      ManagedPolicyArns:
+        - !Ref WriteLogs
+        - !Ref UseTable
+        - !Ref UseBucket
+        - !Ref QueueJobs
+        - !Ref StartWorkflow
+        - !Ref SignalWorkflow
+        - !Ref InvokeTools
+      Policies:
+        - PolicyName: chat
+          PolicyDocument:
+            Version: "2012-10-17"
+            Statement:
+              - Effect: Allow
+                Action: [sqs:ReceiveMessage, sqs:DeleteMessage, sqs:GetQueueAttributes]
+                Resource: !GetAtt ChatQueue.Arn
+              - !If
+                - HasModelKey
+                - Effect: Allow
+                  Action: secretsmanager:GetSecretValue
+                  Resource: !Sub arn:${AWS::Partition}:secretsmanager:${AWS::Region}:${AWS::AccountId}:secret:${ModelKeySecret}-??????
+                - !Ref AWS::NoValue
+
+  ToolsFunction:
+    Type: AWS::Serverless::Function
+    Properties:
+      FunctionName: !Sub ${AWS::StackName}-tools
+      Description: Runs tools. Claims, runs and verifies each write.
+      CodeUri: functions/tools
+      Role: !GetAtt ToolsRole.Arn
+      Timeout: !Ref ToolSeconds
+      Events:
+        Jobs:
+          Type: SQS
+          Properties:
+            Queue: !GetAtt ToolsQueue.Arn
+            BatchSize: 1
+            FunctionResponseTypes: [ReportBatchItemFailures]
+
+  ToolsRole:
+    Type: AWS::IAM::Role
+    Properties:
+      AssumeRolePolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - {Effect: Allow, Action: sts:AssumeRole, Principal: {Service: lambda.amazonaws.com}}
+      ManagedPolicyArns:
+        - !Ref WriteLogs
+        - !Ref UseTable
+        - !Ref UseBucket
+        - !Ref QueueJobs
+        - !Ref StartWorkflow
+        - !Ref SignalWorkflow
+      Policies:
+        - PolicyName: tools
+          PolicyDocument:
+            Version: "2012-10-17"
+            Statement:
+              - Effect: Allow
+                Action: [sqs:ReceiveMessage, sqs:DeleteMessage, sqs:GetQueueAttributes]
+                Resource: !GetAtt ToolsQueue.Arn
+              - Effect: Allow
+                Action: secretsmanager:GetSecretValue
+                Resource: !Sub arn:${AWS::Partition}:secretsmanager:${AWS::Region}:${AWS::AccountId}:secret:${AWS::StackName}/tools/*
+
+  ApprovalFunction:
+    Type: AWS::Serverless::Function
+    Properties:
+      FunctionName: !Sub ${AWS::StackName}-approval
+      Description: Decisions, by link and by API.
+      CodeUri: functions/approval
+      Role: !GetAtt ApprovalRole.Arn
+      Events:
+        Decide:
+          Type: Api
+          Properties: {RestApiId: !Ref Api, Method: POST, Path: "/v1/actions/{id}/decision"}
+        Withdraw:
+          Type: Api
+          Properties: {RestApiId: !Ref Api, Method: POST, Path: "/v1/actions/{id}/withdraw"}
+        OpenLink:
+          Type: Api
+          Properties: {RestApiId: !Ref Api, Method: GET, Path: "/approve/{token}"}
+        AnswerLink:
+          Type: Api
+          Properties: {RestApiId: !Ref Api, Method: POST, Path: "/approve/{token}"}
+
+  ApprovalRole:
+    Type: AWS::IAM::Role
+    Properties:
+      AssumeRolePolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - {Effect: Allow, Action: sts:AssumeRole, Principal: {Service: lambda.amazonaws.com}}
+      ManagedPolicyArns:
+        - !Ref WriteLogs
+        - !Ref UseTable
+        - !Ref UseBucket
+        - !Ref QueueJobs
+        - !Ref SignalWorkflow
+        - !Ref InvokeTools
+
+  StartersFunction:
+    Type: AWS::Serverless::Function
+    Properties:
+      FunctionName: !Sub ${AWS::StackName}-starters
+      Description: Suggested first messages, and the API's description.
+      CodeUri: functions/starters
+      Role: !GetAtt StartersRole.Arn
+      Events:
+        Starters:
+          Type: Api
+          Properties: {RestApiId: !Ref Api, Method: GET, Path: /v1/starters}
+        OpenApi:
+          Type: Api
+          Properties: {RestApiId: !Ref Api, Method: GET, Path: /v1/openapi.json}
+
+  StartersRole:
+    Type: AWS::IAM::Role
+    Properties:
+      AssumeRolePolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - {Effect: Allow, Action: sts:AssumeRole, Principal: {Service: lambda.amazonaws.com}}
+      ManagedPolicyArns:
+        - !Ref WriteLogs
+      Policies:
+        - PolicyName: starters
+          PolicyDocument:
+            Version: "2012-10-17"
+            Statement:
+              - Effect: Allow
+                Action: [dynamodb:GetItem, dynamodb:BatchGetItem]
+                Resource: !GetAtt Table.Arn
+
+  RecordsFunction:
+    Type: AWS::Serverless::Function
+    Properties:
+      FunctionName: !Sub ${AWS::StackName}-records
+      Description: Conversations, turns and actions, as their owners see them.
+      CodeUri: functions/records
+      Role: !GetAtt RecordsRole.Arn
+      Events:
+        Me:
+          Type: Api
+          Properties: {RestApiId: !Ref Api, Method: GET, Path: /v1/me}
+        Turn:
+          Type: Api
+          Properties: {RestApiId: !Ref Api, Method: GET, Path: "/v1/turns/{id}"}
+        Conversations:
+          Type: Api
+          Properties: {RestApiId: !Ref Api, Method: GET, Path: /v1/conversations}
+        Conversation:
+          Type: Api
+          Properties: {RestApiId: !Ref Api, Method: GET, Path: "/v1/conversations/{id}"}
+        DeleteConversation:
+          Type: Api
+          Properties: {RestApiId: !Ref Api, Method: DELETE, Path: "/v1/conversations/{id}"}
+        Actions:
+          Type: Api
+          Properties: {RestApiId: !Ref Api, Method: GET, Path: /v1/actions}
+        Action:
+          Type: Api
+          Properties: {RestApiId: !Ref Api, Method: GET, Path: "/v1/actions/{id}"}
+
+  RecordsRole:
+    Type: AWS::IAM::Role
+    Properties:
+      AssumeRolePolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - {Effect: Allow, Action: sts:AssumeRole, Principal: {Service: lambda.amazonaws.com}}
+      ManagedPolicyArns:
+        - !Ref WriteLogs
+        - !Ref UseTable
+        - !Ref UseBucket
+        - !Ref QueueJobs
+        - !Ref SignalWorkflow
+
+  DeliverFunction:
+    Type: AWS::Serverless::Function
+    Properties:
+      FunctionName: !Sub ${AWS::StackName}-deliver
+      Description: Sends notifications. The only function that may.
+      CodeUri: functions/deliver
+      Role: !GetAtt DeliverRole.Arn
+      Timeout: 60
+      Environment:
+        Variables:
+          # Only here: a function behind the API cannot refer to the API.
+          SAYSO_PUBLIC_URL: !If
+            - HasPublicUrl
+            - !Ref PublicUrl
+            - !Sub https://${Api}.execute-api.${AWS::Region}.${AWS::URLSuffix}/live
+      Events:
+        Jobs:
+          Type: SQS
+          Properties:
+            Queue: !GetAtt DeliverQueue.Arn
+            BatchSize: 1
+            FunctionResponseTypes: [ReportBatchItemFailures]
+
+  DeliverRole:
+    Type: AWS::IAM::Role
+    Properties:
+      AssumeRolePolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - {Effect: Allow, Action: sts:AssumeRole, Principal: {Service: lambda.amazonaws.com}}
+      ManagedPolicyArns:
+        - !Ref WriteLogs
+        - !Ref UseTable
+      Policies:
+        - PolicyName: deliver
+          PolicyDocument:
+            Version: "2012-10-17"
+            Statement:
+              - Effect: Allow
+                Action: [sqs:ReceiveMessage, sqs:DeleteMessage, sqs:GetQueueAttributes]
+                Resource: !GetAtt DeliverQueue.Arn
+              - Effect: Allow
+                Action: s3:GetObject
+                Resource: !Sub ${Bucket.Arn}/*
+              - !If
+                - SendsEmail
+                - Effect: Allow
+                  Action: ses:SendEmail
+                  # The verified identity may be the address or its domain.
+                  Resource: !Sub arn:${AWS::Partition}:ses:${AWS::Region}:${AWS::AccountId}:identity/*
+                - !Ref AWS::NoValue
+
+  SweeperFunction:
+    Type: AWS::Serverless::Function
+    Properties:
+      FunctionName: !Sub ${AWS::StackName}-sweeper
+      Description: Sends overdue jobs again.
+      CodeUri: functions/sweeper
+      Role: !GetAtt SweeperRole.Arn
+      Events:
+        EveryMinute:
+          Type: Schedule
+          Properties:
+            Schedule: rate(1 minute)
+
+  SweeperRole:
+    Type: AWS::IAM::Role
+    Properties:
+      AssumeRolePolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - {Effect: Allow, Action: sts:AssumeRole, Principal: {Service: lambda.amazonaws.com}}
+      ManagedPolicyArns:
+        - !Ref WriteLogs
+        - !Ref QueueJobs
+      Policies:
+        - PolicyName: sweeper
+          PolicyDocument:
+            Version: "2012-10-17"
+            Statement:
+              - Effect: Allow
+                Action: dynamodb:Query
+                Resource: !Sub ${Table.Arn}/index/due
+              - Effect: Allow
+                Action: dynamodb:UpdateItem
+                Resource: !GetAtt Table.Arn
+
+  # ---- Rights that several roles share.
+
+  WriteLogs:
+    Type: AWS::IAM::ManagedPolicy
+    Properties:
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Allow
+            Action: [logs:CreateLogStream, logs:PutLogEvents]
+            Resource: !GetAtt Logs.Arn
+
+  UseTable:
+    Type: AWS::IAM::ManagedPolicy
+    Properties:
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Allow
+            Action:
+              - dynamodb:GetItem
+              - dynamodb:BatchGetItem
+              - dynamodb:Query
+              - dynamodb:PutItem
+              - dynamodb:UpdateItem
+              - dynamodb:DeleteItem
+              - dynamodb:ConditionCheckItem
+            Resource: !GetAtt Table.Arn
+
+  UseBucket:
+    Type: AWS::IAM::ManagedPolicy
+    Properties:
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Allow
+            Action: [s3:GetObject, s3:PutObject, s3:DeleteObject]
+            Resource: !Sub ${Bucket.Arn}/*
+
+  QueueJobs:
+    Type: AWS::IAM::ManagedPolicy
+    Properties:
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Allow
+            Action: sqs:SendMessage
+            Resource: [!GetAtt ChatQueue.Arn, !GetAtt ToolsQueue.Arn, !GetAtt DeliverQueue.Arn]
+
+  StartWorkflow:
+    Type: AWS::IAM::ManagedPolicy
+    Properties:
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Allow
+            Action: states:StartExecution
+            Resource: !Sub arn:${AWS::Partition}:states:${AWS::Region}:${AWS::AccountId}:stateMachine:${AWS::StackName}-actions
+
+  SignalWorkflow:
+    Type: AWS::IAM::ManagedPolicy
+    Properties:
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Allow
+            Action: states:SendTaskSuccess
+            Resource: "*" # This call names no resource: the task token is its credential.
+
+  InvokeTools:
+    Type: AWS::IAM::ManagedPolicy
+    Properties:
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Allow
+            Action: lambda:InvokeFunction
+            Resource: !Sub arn:${AWS::Partition}:lambda:${AWS::Region}:${AWS::AccountId}:function:${AWS::StackName}-tools
+
+  # ---- What wakes the functions up.
+
+  Workflow:
+    Type: AWS::Serverless::StateMachine
+    Properties:
+      Name: !Sub ${AWS::StackName}-actions
+      DefinitionUri: functions/workflow/definition.asl.json
+      DefinitionSubstitutions:
+        ToolsFunction: !GetAtt ToolsFunction.Arn
+      Policies:
+        - Version: "2012-10-17"
+          Statement:
+            - Effect: Allow
+              Action: lambda:InvokeFunction
+              Resource: !GetAtt ToolsFunction.Arn
+
+  ChatQueue:
+    Type: AWS::SQS::Queue
+    Properties:
+      VisibilityTimeout: 360 # Longer than any function may run.
+      RedrivePolicy: {deadLetterTargetArn: !GetAtt DeadLetters.Arn, maxReceiveCount: 3}
+
+  ToolsQueue:
+    Type: AWS::SQS::Queue
+    Properties:
+      VisibilityTimeout: 360
+      RedrivePolicy: {deadLetterTargetArn: !GetAtt DeadLetters.Arn, maxReceiveCount: 3}
+
+  DeliverQueue:
+    Type: AWS::SQS::Queue
+    Properties:
+      VisibilityTimeout: 360
+      RedrivePolicy: {deadLetterTargetArn: !GetAtt DeadLetters.Arn, maxReceiveCount: 3}
+
+  DeadLetters:
+    Type: AWS::SQS::Queue
+    Properties:
+      MessageRetentionPeriod: 1209600
+
+  # ---- What is kept. Deleting the stack leaves the table, the bucket and the user pool.
+
+  Table:
+    Type: AWS::DynamoDB::Table
+    DeletionPolicy: RetainExceptOnCreate
+    UpdateReplacePolicy: Retain
+    Properties:
+      BillingMode: PAY_PER_REQUEST
+      AttributeDefinitions:
+        - {AttributeName: pk, AttributeType: S}
+        - {AttributeName: sk, AttributeType: S}
+        - {AttributeName: due_shard, AttributeType: S}
+        - {AttributeName: due_at, AttributeType: "N"}
+      KeySchema:
+        - {AttributeName: pk, KeyType: HASH}
+        - {AttributeName: sk, KeyType: RANGE}
+      GlobalSecondaryIndexes:
+        - IndexName: due
+          KeySchema:
+            - {AttributeName: due_shard, KeyType: HASH}
+            - {AttributeName: due_at, KeyType: RANGE}
+          Projection: {ProjectionType: INCLUDE, NonKeyAttributes: [job, tries]}
+      TimeToLiveSpecification: {AttributeName: ttl, Enabled: true}
+      PointInTimeRecoverySpecification: {PointInTimeRecoveryEnabled: true}
+
+  Bucket:
+    Type: AWS::S3::Bucket
+    DeletionPolicy: RetainExceptOnCreate
+    UpdateReplacePolicy: Retain
+    Properties:
+      PublicAccessBlockConfiguration:
+        BlockPublicAcls: true
+        BlockPublicPolicy: true
+        IgnorePublicAcls: true
+        RestrictPublicBuckets: true
+
+  Logs:
+    Type: AWS::Logs::LogGroup
+    Properties:
+      RetentionInDays: 30
+
+  UserPool:
+    Type: AWS::Cognito::UserPool
+    Condition: UsesCognito
+    DeletionPolicy: RetainExceptOnCreate
+    UpdateReplacePolicy: Retain
+    Properties:
+      AdminCreateUserConfig:
+        AllowAdminCreateUserOnly: true
+      UsernameConfiguration:
+        CaseSensitive: false
+      Schema:
+        - {Name: tenant, AttributeDataType: String, Mutable: false}
+
+  UserPoolClient:
+    Type: AWS::Cognito::UserPoolClient
+    Condition: UsesCognito
+    Properties:
+      UserPoolId: !Ref UserPool
+      ExplicitAuthFlows: [ALLOW_USER_SRP_AUTH, ALLOW_USER_PASSWORD_AUTH, ALLOW_REFRESH_TOKEN_AUTH]
+      PreventUserExistenceErrors: ENABLED
+      # Left out, this list would mean every attribute, and users could choose their tenant.
+      WriteAttributes: [name, zoneinfo]
+
+Outputs:
+  Url:
+    Value: !Sub https://${Api}.execute-api.${AWS::Region}.${AWS::URLSuffix}/live
+  LogGroup:
+    Value: !Ref Logs
+  SecretsPrefix:
+    Description: Tools can read the secrets whose names begin with this.
+    Value: !Sub ${AWS::StackName}/tools/
+  UserPoolId:
+    Condition: UsesCognito
+    Value: !Ref UserPool
+  UserPoolClientId:
+    Condition: UsesCognito
+    Value: !Ref UserPoolClient
