@@ -1,0 +1,1 @@
+"""The bundled assistants. They use only what `sayso` exports, as yours would."""

@@ -1,0 +1,47 @@
+"""The assistant itself, and the arguments that its tools share."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from sayso import Assistant, Starter
+
+clinic = Assistant(
+    "clinic",
+    instructions="""
+        You are the front desk of a medical clinic. You help patients find a doctor and book a visit.
+        Pass on days, times and names in the patient's own words: the tools work out the exact date.
+        Offer only times that a tool gave you. When a tool asks a question, put it to the patient.
+        If a booking fails, say why and let the patient choose again. Give no medical advice.
+    """,
+    starters=[
+        Starter("book", "Book a visit", "I'd like an appointment next Tuesday at half past two"),
+        Starter("free", "See free times", "What times are free on Friday?"),
+        Starter("mine", "My appointments", "What appointments do I have?"),
+        Starter("doctors", "Meet the doctors", "Which doctors work here?"),
+        Starter("hours", "Opening hours", "What are your opening hours?"),
+    ],
+)
+
+# Guided mode finds these example values in the tools' example requests, and so learns what to copy.
+DayWords = Annotated[
+    str,
+    Field(
+        description="The day, in the patient's words or as an ISO date.",
+        examples=["next Tuesday", "tomorrow", "today", "Friday", "Monday afternoon", "June 5th", "this week"],
+    ),
+]
+TimeWords = Annotated[
+    str,
+    Field(
+        description="The time of day at the clinic, in the patient's words.",
+        examples=["half past two", "2pm", "4", "11:15", "morning", "the first one"],
+    ),
+]
+DoctorWords = Annotated[
+    str,
+    Field(
+        description="The doctor's name or specialty, if the patient gave one.",
+        examples=["Dr Lee", "heart specialist", "patel"],
+    ),
+]

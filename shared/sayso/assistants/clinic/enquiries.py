@@ -1,0 +1,73 @@
+"""The tools that only look."""
+
+from calendar import day_name
+
+from sayso import Context
+
+from .assistant import DayWords, DoctorWords, clinic
+from .diary import say_doctors, say_times
+from .doctors import all_doctors
+from .records import Booking, Doctor, Hours
+from .search import Search
+from .words import say_day, say_moment
+
+
+@clinic.read(
+    records_only=True,
+    examples=["Which doctors work here?", "Is there a heart specialist?", "Tell me about Dr Lee"],
+)
+def list_doctors(ctx: Context) -> list[dict[str, str]]:
+    """List the clinic's doctors and their specialties."""
+    return [{"name": doctor.name, "specialty": doctor.specialty} for doctor in all_doctors(ctx)]
+
+
+@clinic.read(
+    records_only=True,
+    examples=["What are your opening hours?", "Are you open on Saturday?", "When do you close today?"],
+)
+def opening_hours(ctx: Context) -> dict[str, str]:
+    """Tell when the clinic is open and closed."""
+    sessions = Hours.of(ctx).sessions
+    week = {
+        name: ", ".join(f"{opens:%H:%M} to {closes:%H:%M}" for opens, closes in sessions.get(weekday, ()))
+        for weekday, name in enumerate(day_name)
+    }
+    return {name: hours or "closed" for name, hours in week.items()} | {"time_zone": ctx.tenant.zone.key}
+
+
+@clinic.read(
+    records_only=True,
+    examples=[
+        "What times are free on Friday?",
+        "Is Dr Lee available tomorrow?",
+        "When is your next opening?",
+        "Anything left Monday afternoon?",
+        "Has the heart specialist got room this week?",
+    ],
+)
+def free_slots(ctx: Context, day: DayWords = "", doctor: DoctorWords = "") -> list[dict[str, str]]:
+    """Find which appointment times are available."""
+    days = Search(ctx, day=day, doctor=doctor).free(most_days=6 if day else 1)
+    return [
+        {"day": say_day(slots[0].start), "with": say_doctors(slots), "free": say_times(slots)}
+        for slots in days
+    ]
+
+
+@clinic.read(
+    records_only=True,
+    examples=["What appointments do I have?", "When is my next visit?", "Am I booked in for Thursday?"],
+)
+def my_appointments(ctx: Context) -> list[dict[str, str]] | str:
+    """List the appointments that the patient already has."""
+    bookings = list(ctx.records.each(Booking, "by_patient", ctx.user.id, start=ctx.now))
+    if not bookings:
+        return "You have no upcoming appointments."
+    names = {doctor.id: doctor.name for doctor in ctx.records.each(Doctor)}
+    return [
+        {
+            "when": say_moment(booking.start, ctx.tenant.zone),
+            "with": names.get(booking.doctor, booking.doctor),
+        }
+        for booking in bookings
+    ]

@@ -1,0 +1,39 @@
+"""What the clinic stores. Each tenant is one clinic."""
+
+from datetime import time
+
+from pydantic import AwareDatetime, Field
+
+from sayso import Context, Record
+
+
+class Doctor(Record, scope="tenant", name="clinic.Doctor"):
+    name: str
+    specialty: str
+    also_called: tuple[str, ...] = ()
+    """Other words that patients use for the specialty."""
+    general: bool = False
+    """Sees patients who ask for nobody in particular."""
+
+
+class Hours(Record, scope="tenant", name="clinic.Hours"):
+    id: str = "hours"
+    sessions: dict[int, list[tuple[time, time]]] = Field(default_factory=dict)
+    """When the clinic opens and closes on each weekday, by its own clock. Monday is 0."""
+    slot_minutes: int = Field(default=30, gt=0)
+
+    @classmethod
+    def of(cls, ctx: Context) -> "Hours":
+        return ctx.records.get(cls, "hours") or cls()
+
+
+class Booking(
+    Record,
+    scope="tenant",
+    name="clinic.Booking",
+    indexes={"by_patient": ("user_id", "start"), "by_doctor": ("doctor", "start")},
+    unique=[("doctor", "start")],  # This key, and not the check before it, settles a race for a slot.
+):
+    user_id: str
+    doctor: str
+    start: AwareDatetime

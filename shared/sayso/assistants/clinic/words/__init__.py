@@ -1,0 +1,10 @@
+"""Days and times in English, both ways.
+
+The date libraries skip the words that they do not know and guess at the rest. A booking must do
+neither, so here every word is either understood or asked about.
+"""
+
+from .saying import say_day, say_moment
+from .when import When, read_when
+
+__all__ = ["When", "read_when", "say_day", "say_moment"]
