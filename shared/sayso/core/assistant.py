@@ -21,18 +21,14 @@ class Starter:
     prompt: str
 
 
-class _Options(TypedDict, total=False):
+class ReadOptions(TypedDict, total=False):
     records_only: bool
     """The tool touches nothing but `ctx.records`."""
     examples: Sequence[str]
     """Things that a person might say to need this tool. Guided mode shows them to the model."""
 
 
-class ReadOptions(_Options, total=False):
-    pass
-
-
-class WriteOptions(_Options, total=False):
+class WriteOptions(ReadOptions, total=False):
     summary: Text
     """What the approver is asked: a format string over the arguments, or a function of them."""
     receipt: Text
@@ -62,7 +58,7 @@ class Assistant:
     @overload
     def read(self, function: Callable[P, T], /) -> Tool[P, T]: ...
     @overload
-    def read(self, **options: Unpack[ReadOptions]) -> Callable[[Callable[P, T]], Tool[P, T]]: ...
+    def read(self, /, **options: Unpack[ReadOptions]) -> Callable[[Callable[P, T]], Tool[P, T]]: ...
     def read(self, function: Any = None, /, **options: Any) -> Any:
         """Declare a tool that changes nothing. It runs as soon as the model calls it."""
         return self._declare(Tool, ReadOptions.__optional_keys__, function, options)
@@ -70,7 +66,7 @@ class Assistant:
     @overload
     def write(self, function: Callable[P, T], /) -> WriteTool[P, T]: ...
     @overload
-    def write(self, **options: Unpack[WriteOptions]) -> Callable[[Callable[P, T]], WriteTool[P, T]]: ...
+    def write(self, /, **options: Unpack[WriteOptions]) -> Callable[[Callable[P, T]], WriteTool[P, T]]: ...
     def write(self, function: Any = None, /, **options: Any) -> Any:
         """Declare a tool that changes something. The model can only propose it."""
         return self._declare(WriteTool, WriteOptions.__optional_keys__, function, options)

@@ -1,5 +1,8 @@
 """Errors, split by who must act on them."""
 
+from collections.abc import Mapping, Sequence
+from typing import Any
+
 from pydantic import ValidationError
 
 
@@ -72,7 +75,10 @@ class Unavailable(Problem):
 
 
 def explain(error: ValidationError) -> str:
+    return describe(error.errors(include_url=False, include_input=False))
+
+
+def describe(faults: Sequence[Mapping[str, Any]]) -> str:
     """Say what is wrong with some input in one line, without quoting its values."""
-    faults = error.errors(include_url=False, include_input=False)[:5]
-    places = (".".join(map(str, fault["loc"]))[:100] for fault in faults)
-    return "; ".join(f"{at}: {f['msg']}" if at else f["msg"] for at, f in zip(places, faults, strict=True))
+    places = ((".".join(map(str, fault["loc"]))[:100], fault["msg"]) for fault in faults[:5])
+    return "; ".join(f"{place}: {message}" if place else message for place, message in places)

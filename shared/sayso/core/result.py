@@ -30,4 +30,4 @@ class ToolResult(BaseModel):
         return cls(success=False, error=error, timestamp=clock.now().replace(microsecond=0), source=source)
 
     def for_model(self) -> str:
-        return self.model_dump_json(exclude={"error" if self.success else "data"})
+        return self.model_dump_json(exclude={name for name, value in self if value is None})

@@ -8,7 +8,7 @@ Schema = dict[str, Any]
 
 _SECTION = re.compile(r"^(?:(?:Args|Arguments|Parameters|Returns|Raises):\s*$|:(?:param|returns?)\b)", re.M)
 _ARGUMENT = re.compile(
-    r"^(?::param |[ \t]+)(\w+)(?: \([^)\n]*\))?: +(.+(?:\n[ \t]+(?!\w+(?: \(.*\))?:).+)*)", re.M
+    r"^(?::param |[ \t]+)(\w+)(?: \([^)\n]*\))?: +(.+(?:\n[ \t]++(?!\w+(?: \(.*\))?:).+)*)", re.M
 )
 
 

@@ -82,7 +82,7 @@ class Signature(Hook):
             raise DefinitionError(f"{self.name}: an argument's type contains itself. Flatten it.") from None
         except PydanticUserError as error:
             raise DefinitionError(
-                f"{self.name}: every argument must be something that JSON can carry, such as str, int, Decimal, "
+                f"{self.name}: JSON must be able to carry every argument. Use str, int, Decimal, "
                 f"date, an enum, a list or a pydantic model. {error.message.partition('. ')[0]}."
             ) from None
         self.returns = hints.get("return", Any)

@@ -38,7 +38,7 @@ class Tool(Generic[P, T]):
             raise DefinitionError(f"{self.name}: name the function with up to 64 ASCII letters, digits or _.")
         if not 0 < len(self.description) <= 1024:
             raise DefinitionError(
-                f"{self.name}: add a docstring, of up to 1,024 characters, that tells the model when to use it."
+                f"{self.name}: add a docstring (1,024 characters at most) that tells the model its use."
             )
         if isinstance(examples, str):
             raise DefinitionError(f"{self.name}: `examples` takes a list: write examples=[{examples!r}].")

@@ -3,6 +3,7 @@
 import json
 import random
 import time
+from collections.abc import Callable
 from typing import Any
 
 import openai
@@ -21,12 +22,16 @@ OPAQUE_FIELDS = ("extra_content", "reasoning_content", "reasoning_details")
 class OpenAIChat:
     always_ask = False
 
-    def __init__(self, name: str, *, url: str | None, key: str | None) -> None:
+    def __init__(
+        self, name: str | None, *, url: str | None, key: Callable[[], str | None] = lambda: None
+    ) -> None:
         self._name = name
         # The SDK's own retries could wait for minutes; ours answer to the turn's deadline.
-        self._client = openai.OpenAI(base_url=url, api_key=key or "none", max_retries=0)
+        self._client = openai.OpenAI(base_url=url, api_key=lambda: key() or "none", max_retries=0)
 
     def complete(self, request: ModelRequest) -> ModelReply:
+        if not self._name:
+            raise ModelError("no model is configured")
         body = self._body(request)
         for attempt in range(1, ATTEMPTS):
             try:

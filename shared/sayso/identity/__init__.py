@@ -1,0 +1,1 @@
+"""Tenants, users, and the credentials that prove who is calling."""

@@ -1,0 +1,121 @@
+"""Looking up and changing tenants, users and their API keys."""
+
+from collections.abc import Callable, Iterator
+from typing import Any, TypeVar, cast
+
+from pydantic import ValidationError
+
+from sayso.core import clock
+from sayso.core.context import Caller
+from sayso.core.errors import Invalid, NotFound, explain
+from sayso.identity import tokens
+from sayso.identity.people import ApiKey, Holder, StoredTenant, StoredUser, tenant_key, user_key
+from sayso.store import Delete, Item, Key, Put, Span, Store, join, retrying, tenant_partition
+
+KEY_PREFIX = "sayso_"
+MOST_KEYS = 20
+
+Person = TypeVar("Person", StoredTenant, StoredUser)
+
+
+class Directory:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    def load(self, tenant: str, user: str) -> tuple[StoredTenant, StoredUser | None]:
+        """Both in one call. A tenant that was never stored has the default settings."""
+        shapes: dict[Key, type[Item]] = {tenant_key(tenant): StoredTenant, user_key(tenant, user): StoredUser}
+        found = self._store.get_many(shapes)
+        stored = found.get(tenant_key(tenant)) or StoredTenant.model_construct(id=tenant)
+        return cast(StoredTenant, stored), cast(StoredUser | None, found.get(user_key(tenant, user)))
+
+    def caller(self, tenant: str, user: str) -> Caller | None:
+        """None if the user is unknown or disabled."""
+        stored_tenant, stored = self.load(tenant, user)
+        return stored.within(stored_tenant) if stored and not stored.disabled else None
+
+    def tenant(self, tenant: str) -> StoredTenant | None:
+        return self._store.get(StoredTenant, tenant_key(tenant))
+
+    def user(self, tenant: str, user: str) -> StoredUser | None:
+        return self._store.get(StoredUser, user_key(tenant, user))
+
+    def users(self, tenant: str) -> Iterator[StoredUser]:
+        return self._store.each(StoredUser, Span.under(*user_key(tenant, "")))
+
+    def holders(self, tenant: str, role: str) -> list[str]:
+        return [
+            holder.user for holder in self._store.each(Holder, Span.under(*_holder_key(tenant, role, "")))
+        ]
+
+    def put_tenant(self, tenant: str, **fields: Any) -> StoredTenant:
+        """Create a tenant, or change the given fields: name, zone."""
+
+        def attempt() -> StoredTenant:
+            stored = _changed(StoredTenant, self.tenant(tenant), fields | {"id": tenant})
+            self._store.commit(Put(stored))
+            return stored
+
+        return retrying(attempt)
+
+    def put_user(self, tenant: str, user: str, **fields: Any) -> StoredUser:
+        """Create a user, or change the given fields: name, email, phone, zone, roles, disabled."""
+        return self.change_user(tenant, user, lambda _: fields)
+
+    def change_user(
+        self, tenant: str, user: str, change: Callable[[StoredUser | None], dict[str, Any]]
+    ) -> StoredUser:
+        def attempt() -> StoredUser:
+            before = self.user(tenant, user)
+            after = _changed(StoredUser, before, change(before) | {"tenant": tenant, "id": user})
+            had = before.all_roles if before else frozenset()
+            self._store.commit(
+                Put(after),
+                *(
+                    Put(Holder(at=_holder_key(tenant, role, user), user=user))
+                    for role in after.all_roles - had
+                ),
+                *(Delete(_holder_key(tenant, role, user)) for role in had - after.all_roles),
+            )
+            return after
+
+        return retrying(attempt)
+
+    def create_key(self, tenant: str, user: str, *, label: str = "") -> str:
+        """Returns the key itself, which is never seen again: only its digest is stored."""
+        secret = KEY_PREFIX + tokens.mint(tenant, user)
+        digest = tokens.digest(secret)
+
+        def add(stored: StoredUser | None) -> dict[str, Any]:
+            if stored is None:
+                raise NotFound(f"Tenant {tenant} has no user {user}. Add the user first.")
+            if len(stored.keys) >= MOST_KEYS:
+                raise Invalid(f"A user has {MOST_KEYS} keys at most. Revoke one first.")
+            return {
+                "keys": [
+                    *stored.keys,
+                    ApiKey(id=digest[:8], digest=digest, label=label, created_at=clock.now()),
+                ]
+            }
+
+        self.change_user(tenant, user, add)
+        return secret
+
+    def revoke_key(self, tenant: str, user: str, key_id: str) -> None:
+        def remove(stored: StoredUser | None) -> dict[str, Any]:
+            if stored is None or all(key.id != key_id for key in stored.keys):
+                raise NotFound(f"User {user} of tenant {tenant} has no key {key_id}.")
+            return {"keys": [key for key in stored.keys if key.id != key_id]}
+
+        self.change_user(tenant, user, remove)
+
+
+def _holder_key(tenant: str, role: str, user: str) -> Key:
+    return Key(tenant_partition(tenant, "role", role), join("holder", user))
+
+
+def _changed(shape: type[Person], before: Person | None, fields: dict[str, Any]) -> Person:
+    try:
+        return shape.model_validate((vars(before) if before else {}) | fields, extra="forbid")
+    except ValidationError as error:
+        raise Invalid(explain(error)) from None

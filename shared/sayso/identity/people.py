@@ -1,0 +1,95 @@
+"""How tenants and users are stored."""
+
+from datetime import datetime
+from typing import Annotated
+from zoneinfo import ZoneInfo
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints
+
+from sayso.core.context import Caller, Tenant, User
+from sayso.store import Item, Key, Placed, join, tenant_partition
+
+ADMIN = "admin"
+"""The role that sees all of a tenant's actions. It approves only where a policy names it."""
+
+
+def _known_zone(name: str) -> str:
+    try:
+        return ZoneInfo(name).key
+    except (KeyError, ValueError, OSError):
+        raise ValueError("not a time zone; use a name such as Europe/Paris") from None
+
+
+Name = Annotated[str, StringConstraints(pattern=r"^[^\x00-\x1f]{1,128}$")]
+Zone = Annotated[str, AfterValidator(_known_zone)]
+Email = Annotated[str, StringConstraints(pattern=r'^[^\s@<>,;"]+@[^\s@<>,;"]+$', max_length=254)]
+Phone = Annotated[str, StringConstraints(pattern=r"^\+[1-9][0-9]{6,14}$")]
+
+
+def tenant_key(tenant: str) -> Key:
+    return Key(tenant_partition(tenant), "tenant")
+
+
+def user_key(tenant: str, user: str) -> Key:
+    return Key(tenant_partition(tenant), join("user", user))
+
+
+class StoredTenant(Item):
+    id: Name
+    name: str = ""
+    zone: Zone = "UTC"
+
+    @property
+    def key(self) -> Key:
+        return tenant_key(self.id)
+
+
+class ApiKey(BaseModel):
+    model_config = ConfigDict(defer_build=True)
+
+    id: str
+    digest: str
+    label: str
+    created_at: datetime
+
+
+class StoredUser(Item):
+    tenant: Name
+    id: Name
+    name: str = Field(default="", max_length=200)
+    email: Email | None = None
+    phone: Phone | None = None
+    zone: Zone | None = None
+    roles: list[Name] = Field(default=[], max_length=20)
+    issuer_roles: list[Name] = Field(default=[], max_length=20)
+    """From the newest JWT seen, so that a link can be sent to a role's holders and checked later."""
+    issued_at: int = 0
+    disabled: bool = False
+    keys: list[ApiKey] = []
+
+    @property
+    def key(self) -> Key:
+        return user_key(self.tenant, self.id)
+
+    @property
+    def all_roles(self) -> frozenset[str]:
+        return frozenset(self.roles + self.issuer_roles)
+
+    def within(self, tenant: StoredTenant) -> Caller:
+        return Caller(
+            tenant=Tenant(id=tenant.id, name=tenant.name or tenant.id, zone=ZoneInfo(tenant.zone)),
+            user=User(
+                id=self.id,
+                name=self.name or self.id,
+                zone=ZoneInfo(self.zone or tenant.zone),
+                roles=self.all_roles,
+                email=self.email,
+                phone=self.phone,
+            ),
+        )
+
+
+class Holder(Placed):
+    """One line in the list of a role's holders."""
+
+    user: str

@@ -1,0 +1,74 @@
+"""What a tool has read and means to write, as one conditional commit."""
+
+from collections import Counter
+
+from sayso.core.errors import ToolError
+from sayso.records.layout import Row
+from sayso.store import Add, Check, Delete, Key, Placed, Put, Store, Write
+from sayso.store.writes import new_stamp
+
+# A transaction takes 100 items and 4 MB, and the action's own transition needs some of each.
+MOST_WRITES = 80
+MOST_BYTES = 3_000_000
+LARGEST_RECORD = 100_000
+
+
+class Changes:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._seen: dict[Key, Row | None] = {}
+        self._relied_on: set[Key] = set()
+        self._turnstiles: dict[Key, Placed] = {}
+        self.rows: dict[Key, Row | None] = {}
+        """What will be written. None removes a copy."""
+        self.counts: Counter[Key] = Counter()
+
+    def read(self, key: Key) -> Row | None:
+        """The row as this tool sees it. The commit will depend on it."""
+        if key in self.rows:
+            return self.rows[key]
+        if key not in self._seen:
+            self._seen[key] = self._store.get(Row, key)
+        self._relied_on.add(key)
+        return self._seen[key]
+
+    def noticed(self, home: Key, copy: Row) -> None:
+        """Remember the version that a list showed, in case the tool goes on to change that record."""
+        self._seen.setdefault(home, copy.model_copy(update={"at": home}))
+
+    def pass_turnstile(self, key: Key) -> None:
+        """A list cannot be made a condition. So writes that rest on the same list go one at a time."""
+        if key not in self._turnstiles:
+            self._turnstiles[key] = self._store.get(Placed, key) or Placed(at=key)
+
+    def write(self, row: Row) -> None:
+        """Stage a record in place of its earlier version, with all of its copies."""
+        if len(row.model_dump_json().encode()) > LARGEST_RECORD:
+            raise ToolError(f"That is too much to store: a record holds {LARGEST_RECORD:,} bytes at most.")
+        before = self.read(row.at)
+        self.rows |= dict.fromkeys(Key(row.at.pk, sk) for sk in (before.copies if before else ()))
+        self.rows |= {Key(row.at.pk, sk): row for sk in (row.at.sk, *row.copies)}
+
+    def writes(self) -> list[Write]:
+        if not self.rows and not self.counts:
+            return []
+        stamp = new_stamp()
+        writes: list[Write] = [Add(key, amount) for key, amount in self.counts.items()]
+        writes += [Put(turnstile) for turnstile in self._turnstiles.values()]
+        writes += [Check(key, self._stamp(key)) for key in self._relied_on - self.rows.keys()]
+        size = 0
+        for key, row in self.rows.items():
+            if row is None:
+                # A unique key that was claimed and given up again may be someone else's by now.
+                writes.append(Check(key, None) if self._seen.get(key, True) is None else Delete(key))
+                continue
+            placed = row.model_copy(update={"at": key, "stamp": self._stamp(key)})
+            writes.append(Put(placed, blind=key not in self._relied_on, stamp=stamp))
+            size += len(placed.model_dump_json().encode())
+        if len(writes) > MOST_WRITES or size > MOST_BYTES:
+            raise ToolError("That touches too many records to do in one step. Ask for a part of it.")
+        return writes
+
+    def _stamp(self, key: Key) -> str | None:
+        row = self._seen.get(key)
+        return row.stamp if row else None

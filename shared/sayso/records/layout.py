@@ -1,0 +1,110 @@
+"""Where a record lies: once under its id, and once more under each index and unique key.
+
+The copies are written in the record's own transaction, so a list is never stale, as a DynamoDB index can be.
+"""
+
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+from pydantic import JsonValue, TypeAdapter, ValidationError
+from pydantic_core import to_json
+
+from sayso.core.errors import DefinitionError, ToolError, explain
+from sayso.core.record import R, Record
+from sayso.records.ordering import END, encode
+from sayso.store import Key, Placed, Span, join, tenant_partition, user_partition
+
+LONGEST_KEY = 1000
+
+
+class Row(Placed):
+    """A record, or a copy of one. A copy carries the record's stamp."""
+
+    id: str
+    data: dict[str, JsonValue]
+    deleted: bool = False
+    copies: list[str] = []
+    """The sort keys of the copies, kept so that they can be removed even after the layout changes."""
+
+    def record(self, kind: type[R]) -> R:
+        return kind.model_validate_json(to_json(self.data))
+
+
+@dataclass(frozen=True)
+class Places:
+    tenant: str
+    user: str
+
+    def partition(self, scope: str, name: str) -> str:
+        return (
+            user_partition(self.tenant, self.user)
+            if scope == "user"
+            else tenant_partition(self.tenant, "R", name)
+        )
+
+    def home(self, kind: type[Record], id: str) -> Key:
+        return self._key(kind, "id", "", encode(id))
+
+    def unique(self, kind: type[Record], key: dict[str, Any]) -> Key:
+        if set(key) not in [set(fields) for fields in kind.__layout__.unique]:
+            raise DefinitionError(f"{kind.__name__} has no such unique key. Declare unique=[{tuple(key)}].")
+        names = sorted(key)
+        return self._key(kind, "unique", ",".join(names), encode(*(_typed(kind, n, key[n]) for n in names)))
+
+    def uniques(self, record: Record) -> dict[Key, tuple[str, ...]]:
+        """As in SQL, a key with a None in it claims nothing."""
+        keys = ({name: getattr(record, name) for name in fields} for fields in record.__layout__.unique)
+        return {self.unique(type(record), key): tuple(key) for key in keys if None not in key.values()}
+
+    def listings(self, record: Record) -> list[Key]:
+        """Its place in each index. The list by id is one too, so that deleted records cost a list nothing."""
+        indexes = {"": (), **record.__layout__.indexes}
+        return [
+            self._key(type(record), "index", index, encode(*(getattr(record, f) for f in fields), record.id))
+            for index, fields in indexes.items()
+        ]
+
+    def span(
+        self, kind: type[Record], index: str | None, values: tuple[object, ...], start: object, stop: object
+    ) -> Span:
+        fields = ("id",) if index is None else kind.__layout__.indexes.get(index)
+        if fields is None:
+            known = ", ".join(kind.__layout__.indexes) or "none"
+            raise DefinitionError(f"{kind.__name__} has no index {index!r}. It declares: {known}.")
+        if len(values) + (start is not None or stop is not None) > len(fields):
+            raise DefinitionError(f"{kind.__name__}: too many values for an index on {fields}.")
+        fixed = encode(*(_typed(kind, name, value) for name, value in zip(fields, values, strict=False)))
+        whole = Span.under(*self._key(kind, "index", index or "", fixed))
+
+        def bound(value: object) -> str:
+            # Without its END, a value sorts just below every key that holds it.
+            return whole.low + encode(_typed(kind, fields[len(values)], value)).removesuffix(END)
+
+        return Span(
+            whole.pk,
+            whole.low if start is None else bound(start),
+            whole.high if stop is None else bound(stop),
+        )
+
+    def _key(self, kind: type[Record], shelf: str, name: str, values: str) -> Key:
+        layout = kind.__layout__
+        sk = join("record", layout.name, shelf, name, "") + values
+        if len(sk.encode()) > LONGEST_KEY:
+            raise ToolError(f"That is too long for a key of {layout.name}: the limit is about 900 bytes.")
+        return Key(self.partition(layout.scope, layout.name), sk)
+
+
+def _typed(kind: type[Record], field: str, value: object) -> object:
+    """A value as its field would hold it, so that "2027-01-05" finds a date."""
+    try:
+        return _adapter(kind, field).validate_python(value)
+    except ValidationError as error:
+        raise DefinitionError(
+            f"{kind.__name__}.{field} cannot be looked up by that: {explain(error)}"
+        ) from None
+
+
+@cache
+def _adapter(kind: type[Record], field: str) -> TypeAdapter[Any]:
+    return TypeAdapter(kind.model_fields[field].annotation)

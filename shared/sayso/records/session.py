@@ -1,0 +1,164 @@
+"""One tool call's view of the records."""
+
+import random
+from collections.abc import Callable, Iterator
+from enum import Enum, auto
+from typing import Literal
+
+from sayso.core.errors import DefinitionError, Duplicate
+from sayso.core.record import Page, R, Record
+from sayso.records.changes import Changes
+from sayso.records.layout import Places, Row
+from sayso.store import Key, Store, cursor, join, retrying
+
+COUNTER_SHARDS = {"user": 1, "tenant": 8}  # so that a tenant's users do not queue on one item
+LARGEST_PAGE = 1000
+
+
+class Mode(Enum):
+    READ = auto()
+    """For read tools and hooks, which nobody approved."""
+    CHECK = auto()
+    """Reads only, but remembers them for the write that follows."""
+    BUFFER = auto()
+    """For a `records_only` write: changes wait, and commit with the action."""
+    DIRECT = auto()
+    """For any other write: each change commits at once."""
+
+
+class RecordSession:
+    """Implements `sayso.core.record.Records`, where the methods are described."""
+
+    def __init__(self, store: Store, tenant: str, user: str, mode: Mode) -> None:
+        self.mode = mode
+        self.changes = Changes(store)
+        self._store = store
+        self._places = Places(tenant, user)
+
+    def get(self, kind: type[R], id: str, *, deleted: bool = False) -> R | None:
+        row = self.changes.read(self._places.home(kind, id))
+        return row.record(kind) if row and (deleted or not row.deleted) else None
+
+    def find(self, kind: type[R], **key: object) -> R | None:
+        row = self.changes.read(self._places.unique(kind, key))
+        return self._listed(kind, row) if row else None
+
+    def page(
+        self,
+        kind: type[R],
+        index: str | None = None,
+        *values: object,
+        start: object = None,
+        stop: object = None,
+        reverse: bool = False,
+        limit: int = 100,
+        after: str | None = None,
+    ) -> Page[R]:
+        span = self._places.span(kind, index, values, start, stop)
+        limit, resume = max(1, min(limit, LARGEST_PAGE)), span.resume(after)
+        self._rest_on(Key(*self._places.span(kind, index, values[:1], None, None)[:2]))
+        stored, last = self._store.page(Row, span, limit=limit + 1, reverse=reverse, after=resume)
+
+        # Lay this tool's own changes over the stretch that was read.
+        low, high = (last, resume) if reverse else (resume, last)
+        rows: dict[Key, Row | None] = {row.at: row for row in stored}
+        for key, row in self.changes.rows.items():
+            if key.pk == span.pk and (low or span.low) <= key.sk <= (high or span.high) and key.sk != resume:
+                rows[key] = row
+        listed = [(key.sk, row) for key in sorted(rows, reverse=reverse) if (row := rows[key])]
+        if len(listed) > limit:
+            listed, last = listed[:limit], listed[limit - 1][0]
+        return Page([self._listed(kind, row) for _, row in listed], cursor(last))
+
+    def each(
+        self,
+        kind: type[R],
+        index: str | None = None,
+        *values: object,
+        start: object = None,
+        stop: object = None,
+        reverse: bool = False,
+    ) -> Iterator[R]:
+        after = None
+        while True:
+            page = self.page(
+                kind, index, *values, start=start, stop=stop, reverse=reverse, limit=200, after=after
+            )
+            yield from page.items
+            if (after := page.next) is None:
+                return
+
+    def add(self, record: R) -> R:
+        def stage() -> None:
+            if self.get(type(record), record.id):
+                raise Duplicate(f"There is already a {record.__layout__.name} with that id.")
+            self._stage(record)
+
+        self._change(stage)
+        return record
+
+    def put(self, record: R) -> R:
+        self._change(lambda: self._stage(record))
+        return record
+
+    def delete(self, record: Record) -> None:
+        def stage() -> None:
+            if row := self.changes.read(self._places.home(type(record), record.id)):
+                self.changes.write(row.model_copy(update={"deleted": True, "copies": []}))
+
+        self._change(stage)
+
+    def increment(self, counter: str, by: int = 1, *, scope: Literal["user", "tenant"] = "user") -> None:
+        shards = self._shards(counter, scope)
+        shard = next((key for key in shards if key in self.changes.counts), random.choice(shards))
+        self._change(lambda: self.changes.counts.update({shard: by}))
+
+    def count(self, counter: str, *, scope: Literal["user", "tenant"] = "user") -> int:
+        shards = self._shards(counter, scope)
+        self._rest_on(shards[0])
+        return self._store.total(shards) + sum(self.changes.counts[key] for key in shards)
+
+    def _shards(self, counter: str, scope: str) -> list[Key]:
+        pk = self._places.partition(scope, "")
+        return [Key(pk, join("counter", counter, str(shard))) for shard in range(COUNTER_SHARDS[scope])]
+
+    def _rest_on(self, key: Key) -> None:
+        if self.mode in (Mode.CHECK, Mode.BUFFER):
+            self.changes.pass_turnstile(Key(key.pk, "turn#" + key.sk))
+
+    def _listed(self, kind: type[R], row: Row) -> R:
+        if self.mode is not Mode.READ and row.stamp:
+            self.changes.noticed(self._places.home(kind, row.id), row)
+        return row.record(kind)
+
+    def _stage(self, record: Record) -> None:
+        uniques = self._places.uniques(record)
+        for key, fields in uniques.items():
+            if (holder := self.changes.read(key)) and holder.id != record.id:
+                raise Duplicate(
+                    f"There is already a {record.__layout__.name} with that {' and '.join(fields)}."
+                )
+        copies = [key.sk for key in (*uniques, *self._places.listings(record))]
+        data = record.model_dump(mode="json", by_alias=True, round_trip=True)
+        self.changes.write(
+            Row(at=self._places.home(type(record), record.id), id=record.id, data=data, copies=copies)
+        )
+
+    def _change(self, stage: Callable[[], None]) -> None:
+        def commit_now() -> None:
+            self.changes = Changes(self._store)
+            try:
+                stage()
+                self._store.commit(*self.changes.writes())
+            finally:
+                self.changes = Changes(self._store)
+
+        match self.mode:
+            case Mode.READ | Mode.CHECK:
+                raise DefinitionError(
+                    "Only a write tool's own function may change records. Use @assistant.write."
+                )
+            case Mode.BUFFER:
+                stage()
+            case Mode.DIRECT:
+                retrying(commit_now)

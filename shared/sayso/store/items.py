@@ -1,0 +1,69 @@
+"""What every stored item has: a key, a stamp, and perhaps a job that it is owed."""
+
+from datetime import datetime
+from typing import NamedTuple
+
+from pydantic import BaseModel, ConfigDict, Field
+
+FORMAT = 1
+"""Written on every item. A release that changes a stored shape raises it and migrates on read."""
+
+
+class Key(NamedTuple):
+    pk: str
+    sk: str
+
+
+class Job(NamedTuple):
+    """Work that is owed to an item. It is stored on that item, so the two commit together."""
+
+    kind: str
+    key: Key
+    due: datetime
+
+
+def join(*parts: str) -> str:
+    """Make a key from parts, such that no other parts make the same key."""
+    return "#".join(part.replace("%", "%25").replace("#", "%23") for part in parts)
+
+
+def tenant_partition(tenant: str, *parts: str) -> str:
+    """Every partition starts with its tenant."""
+    return join("T", tenant, *parts)
+
+
+def user_partition(tenant: str, user: str) -> str:
+    return tenant_partition(tenant, "U", user)
+
+
+class Item(BaseModel):
+    # A function pays at start-up only for the shapes that it uses.
+    model_config = ConfigDict(defer_build=True)
+
+    stamp: str | None = Field(default=None, exclude=True)
+    """Random, and new with each write. None until the item is stored."""
+    blob: str | None = Field(default=None, exclude=True)
+    """Where in S3 the body lies, when it is too big for the table."""
+
+    @property
+    def key(self) -> Key:
+        raise TypeError(f"{type(self).__name__} has no key")
+
+    @property
+    def job(self) -> Job | None:
+        return None
+
+    @property
+    def keep_until(self) -> datetime | None:
+        """When the table may drop the item. Never set on anything open."""
+        return None
+
+
+class Placed(Item):
+    """An item that is told its key, such as an entry in a list."""
+
+    at: Key
+
+    @property
+    def key(self) -> Key:
+        return self.at

@@ -1,0 +1,150 @@
+"""Reading and committing items. Every read is strongly consistent."""
+
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any
+
+from botocore.exceptions import ClientError
+
+from sayso.aws import Clients, error_code, reaching
+from sayso.core.errors import Unavailable
+from sayso.store.bodies import Bodies, ItemT, blob_name
+from sayso.store.items import Key
+from sayso.store.spans import Span
+from sayso.store.wire import Attributes, key_attributes, key_of, other_request, put_request
+from sayso.store.writes import Conflict, Delete, Put, Write, retrying
+
+# The SDK retries none of these, and in each case nothing was written.
+LOST_RACE = {"ConditionalCheckFailedException", "TransactionConflictException"}
+CANCELLED_FOR_NOW = {
+    "None",
+    "ConditionalCheckFailed",
+    "TransactionConflict",
+    "ThrottlingError",
+    "ProvisionedThroughputExceeded",
+}
+
+
+class Store:
+    def __init__(self, clients: Clients, *, table: str, bucket: str) -> None:
+        self.table = table
+        self._clients = clients
+        self._bodies = Bodies(clients, bucket)
+
+    def get(self, shape: type[ItemT], key: Key) -> ItemT | None:
+        def attempt() -> ItemT | None:
+            found = self.call("get_item", TableName=self.table, Key=key_attributes(key), ConsistentRead=True)
+            return self._bodies.read(shape, found["Item"]) if "Item" in found else None
+
+        return retrying(attempt)
+
+    def get_many(self, shapes: Mapping[Key, type[ItemT]]) -> dict[Key, ItemT]:
+        """Those of the items that exist."""
+        return retrying(
+            lambda: {(k := key_of(row)): self._bodies.read(shapes[k], row) for row in self._rows(shapes)}
+        )
+
+    def total(self, keys: Iterable[Key]) -> int:
+        """The sum of what `Add` has put in these items."""
+        return sum(int(row["amount"]["N"]) for row in self._rows(keys))
+
+    def page(
+        self,
+        shape: Callable[[str], type[ItemT]] | type[ItemT],
+        span: Span,
+        *,
+        limit: int,
+        reverse: bool = False,
+        after: str | None = None,
+    ) -> tuple[list[ItemT], str | None]:
+        """Up to `limit` items or 1 MB, and the key to go on `after`. `shape` may go by the sort key."""
+        if span.low > span.high:
+            return [], None
+        request: Attributes = {
+            "TableName": self.table,
+            "KeyConditionExpression": "pk = :pk AND sk BETWEEN :low AND :high",
+            "ExpressionAttributeValues": {f":{name}": {"S": value} for name, value in span._asdict().items()},
+            "ScanIndexForward": not reverse,
+            "ConsistentRead": True,
+            "Limit": limit,
+        }
+        if after:
+            request["ExclusiveStartKey"] = key_attributes(Key(span.pk, after))
+
+        def attempt() -> tuple[list[ItemT], str | None]:
+            found = self.call("query", **request)
+            last = found.get("LastEvaluatedKey")
+            rows = (
+                (shape if isinstance(shape, type) else shape(row["sk"]["S"]), row) for row in found["Items"]
+            )
+            return [self._bodies.read(*each) for each in rows], last["sk"]["S"] if last else None
+
+        return retrying(attempt)
+
+    def each(self, shape: type[ItemT], span: Span) -> Iterator[ItemT]:
+        after = None
+        while True:
+            items, after = self.page(shape, span, limit=500, after=after)
+            yield from items
+            if after is None:
+                return
+
+    def commit(self, *writes: Write) -> None:
+        """Store all of the writes or none. Raises Conflict; after Unavailable, either may have happened."""
+        stored: list[tuple[Put, str | None]] = []
+        requests = []
+        for write in writes:
+            if isinstance(write, Put):
+                body = self._bodies.write(write)
+                stored.append((write, blob_name(body)))
+                requests.append(("Put", put_request(write, body)))
+            else:
+                requests.append(other_request(write))
+        try:
+            self._send(requests)
+        except Conflict:
+            for _, blob in stored:
+                self._bodies.discard(blob)
+            raise
+        for put, blob in stored:
+            self._bodies.discard(put.item.blob)
+            put.item.stamp, put.item.blob = put.stamp, blob
+        for write in writes:
+            if isinstance(write, Delete):
+                self._bodies.discard(write.blob)
+
+    def call(self, operation: str, **request: Any) -> Attributes:
+        with reaching("Storage"):
+            try:
+                answer: Attributes = getattr(self._clients("dynamodb", attempts=4), operation)(**request)
+            except ClientError as error:
+                reasons = {reason["Code"] for reason in error.response.get("CancellationReasons", ())}
+                if error_code(error) in LOST_RACE or (reasons and reasons <= CANCELLED_FOR_NOW):
+                    raise Conflict from error
+                raise
+        return answer
+
+    def _send(self, requests: list[tuple[str, Attributes]]) -> None:
+        match requests:
+            case []:
+                pass
+            case [("Put" | "Delete" as kind, request)]:  # half the price of a transaction
+                self.call(f"{kind.lower()}_item", TableName=self.table, **request)
+            case _:  # a lone Add too: only a transaction's request token makes the SDK's retry count once
+                items = [{kind: request | {"TableName": self.table}} for kind, request in requests]
+                self.call("transact_write_items", TransactItems=items)
+
+    def _rows(self, keys: Iterable[Key]) -> Iterator[Attributes]:
+        waiting = [key_attributes(key) for key in keys]
+        stalls = 0
+        while waiting:
+            batch, waiting = waiting[:100], waiting[100:]
+            found = self.call(
+                "batch_get_item", RequestItems={self.table: {"Keys": batch, "ConsistentRead": True}}
+            )
+            yield from found["Responses"].get(self.table, ())
+            if left := found.get("UnprocessedKeys", {}).get(self.table):
+                if (stalls := stalls + 1) > 6:
+                    raise Unavailable("Storage is throttling requests. Try again.")
+                time.sleep(0.02 * 2**stalls)
+                waiting += left["Keys"]

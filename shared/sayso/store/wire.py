@@ -1,0 +1,69 @@
+"""Items and writes as DynamoDB sees them."""
+
+import zlib
+from datetime import datetime
+from typing import Any
+
+from sayso.store.items import FORMAT, Key
+from sayso.store.writes import Add, Check, Delete, Put
+
+Attributes = dict[str, Any]
+
+DUE_SHARDS = 8  # an index partition takes 1,000 writes a second
+
+ABSENT = "attribute_not_exists(pk)"
+UNCHANGED = "stamp = :read"
+# The SDK repeats a request whose answer was lost. Meeting our own stamp is then a success.
+ALREADY_OURS = "stamp = :ours"
+
+
+def key_attributes(key: Key) -> Attributes:
+    return {"pk": {"S": key.pk}, "sk": {"S": key.sk}}
+
+
+def key_of(attributes: Attributes) -> Key:
+    return Key(attributes["pk"]["S"], attributes["sk"]["S"])
+
+
+def milliseconds(moment: datetime) -> Attributes:
+    return {"N": str(int(moment.timestamp() * 1000))}
+
+
+def put_request(put: Put, body: Attributes) -> Attributes:
+    item, key = put.item, put.item.key
+    row = key_attributes(key) | body | {"v": {"N": str(FORMAT)}, "stamp": {"S": put.stamp}}
+    if job := item.job:
+        shard = zlib.crc32(f"{key.pk}{key.sk}".encode()) % DUE_SHARDS
+        row |= {"job": {"S": job.kind}, "due_shard": {"S": str(shard)}, "due_at": milliseconds(job.due)}
+    elif until := item.keep_until:
+        row["ttl"] = {"N": str(int(until.timestamp()))}
+    if put.blind:
+        return {"Item": row}
+    condition, values = _still(item.stamp)
+    return {
+        "Item": row,
+        "ConditionExpression": f"{condition} OR {ALREADY_OURS}",
+        "ExpressionAttributeValues": values | {":ours": row["stamp"]},
+    }
+
+
+def other_request(write: Delete | Check | Add) -> tuple[str, Attributes]:
+    request: Attributes = {"Key": key_attributes(write.key)}
+    match write:
+        case Delete():
+            return "Delete", request
+        case Check():
+            request["ConditionExpression"], values = _still(write.stamp)
+            return "ConditionCheck", request | ({"ExpressionAttributeValues": values} if values else {})
+        case Add():
+            return "Update", request | {
+                "UpdateExpression": "ADD amount :amount SET v = :format",
+                "ExpressionAttributeValues": {
+                    ":amount": {"N": str(write.amount)},
+                    ":format": {"N": str(FORMAT)},
+                },
+            }
+
+
+def _still(stamp: str | None) -> tuple[str, Attributes]:
+    return (UNCHANGED, {":read": {"S": stamp}}) if stamp else (ABSENT, {})
