@@ -1,0 +1,1 @@
+"""The ledger: every write, from its proposal to its receipt."""

@@ -1,0 +1,119 @@
+"""Emailing each approver their link. It is made at the moment of sending, so it is never stored."""
+
+import logging
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from sayso.actions.action import Action, Status
+from sayso.actions.ledger import Ledger
+from sayso.actions.links import Links
+from sayso.actions.receipts import argument_lines
+from sayso.core import clock
+from sayso.core.clock import Deadline
+from sayso.core.context import Caller
+from sayso.core.errors import Unavailable
+from sayso.core.text import sentence
+from sayso.identity.directory import Directory
+from sayso.jobs import Jobs
+from sayso.outbox.email import Mailer, Undeliverable
+from sayso.store import Conflict, Delete, Item, Job, Key, Put, Store
+
+log = logging.getLogger(__name__)
+
+ASK_JOB = "ask"
+SENDING = timedelta(seconds=20)  # longer than one send can take
+
+
+class Question(Item):
+    """The job of asking about one revision."""
+
+    action: Key
+    revision: int
+    due: datetime
+    asked: list[str] = []
+    failures: int = 0
+
+    @classmethod
+    def about(cls, action: Action) -> "Question":
+        return cls(action=action.key, revision=action.revision, due=clock.now())
+
+    @property
+    def key(self) -> Key:
+        return Key(self.action.pk, f"question#{self.revision}")
+
+    @property
+    def job(self) -> Job:
+        return Job(ASK_JOB, self.key, self.due)
+
+
+@dataclass(frozen=True)
+class Asking:
+    store: Store
+    ledger: Ledger
+    directory: Directory
+    links: Links
+    jobs: Jobs
+    mailer: Mailer | None
+    public_url: str
+
+    def ask(self, key: Key, deadline: Deadline) -> None:
+        question = self.store.get(Question, key)
+        if question is None or question.due > clock.now():
+            return
+        action = self.ledger.at(question.action)
+        current = action.shown_status is Status.PENDING and action.revision == question.revision
+        with suppress(Conflict):  # another worker has the question
+            if not (self.mailer and current) or self._ask_all(self.mailer, question, action, deadline):
+                self.store.commit(Delete(key))
+                return
+            question.failures += 1
+            question.due = clock.now() + timedelta(seconds=min(2**question.failures, 3600))
+            self.store.commit(Put(question))
+            self.jobs.send(question.job)
+
+    def _ask_all(self, mailer: Mailer, question: Question, action: Action, deadline: Deadline) -> bool:
+        """False if some are still to be asked. One address that fails does not hold up the others."""
+        tenant, complete = action.thread.tenant, True
+        requester = self.directory.user(tenant, action.requester)
+        for user in self._candidates(action):
+            approver = None if user in question.asked else self.directory.caller(tenant, user)
+            if not approver or not approver.user.email or not action.approver(approver.user):
+                continue
+            if deadline.left < SENDING.seconds:
+                return False
+            question.due = clock.now() + SENDING
+            self.store.commit(Put(question))
+            link = f"{self.public_url}/approve/{self.links.mint(action, user)}"
+            body = _letter(action, approver, (requester and requester.name) or action.requester, link)
+            try:
+                mailer.send(approver.user.email, f"Approval needed: {action.summary}", body)
+            except Undeliverable:
+                log.warning("An approver's address is refused", extra={"action": action.id, "user": user})
+            except Unavailable as error:
+                log.warning("%s", error, extra={"action": action.id, "user": user})
+                complete = False
+                continue
+            question.asked.append(user)
+        return complete
+
+    def _candidates(self, action: Action) -> list[str]:
+        ask = action.ask
+        if ask is None or not ask.names_others:
+            return [action.requester]
+        holders = self.directory.holders(action.thread.tenant, ask.role) if ask.role else []
+        voted = {vote.user for vote in action.votes} if not ask.link_only else set()
+        return [user for user in dict.fromkeys([*ask.users, *holders]) if user not in voted]
+
+
+def _letter(action: Action, approver: Caller, requester: str, link: str) -> str:
+    who = "You asked" if approver.user.id == action.requester else f"{requester} asks"
+    until = (action.expires_at or clock.now()).astimezone(approver.user.zone)
+    arguments = "".join(f"  {name}: {value}\n" for name, value in argument_lines(action.arguments))
+    # The link comes before anything that a model wrote, which could hold a link of its own.
+    return (
+        f"Approve or reject by {until:%a %d %b, %H:%M %Z}:\n{link}\n\n"
+        f"{who} for this: {sentence(action.summary)}\n\n{arguments}\n"
+        "Nothing happens until you choose on that page. Anyone with the link can decide as you, "
+        "so do not forward it.\n"
+    )

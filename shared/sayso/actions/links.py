@@ -1,0 +1,53 @@
+"""Approval links: one for each approver and revision, stored only as a digest."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from sayso.actions.action import Action, action_key
+from sayso.core import clock
+from sayso.core.context import Caller
+from sayso.core.errors import NotFound
+from sayso.identity import tokens
+from sayso.identity.directory import Directory
+from sayso.store import Key, Placed, Put, Store
+
+SHOW_OUTCOME_FOR = timedelta(days=30)
+
+
+class Link(Placed):
+    action_id: str
+    revision: int
+    user: str
+    until: datetime
+
+    @property
+    def keep_until(self) -> datetime:
+        return self.until
+
+
+@dataclass(frozen=True)
+class Links:
+    store: Store
+    directory: Directory
+
+    def mint(self, action: Action, user: str) -> str:
+        token = tokens.mint(action.thread.tenant, action.id)
+        until = (action.expires_at or clock.now()) + SHOW_OUTCOME_FOR
+        key = _key(action.thread.tenant, action.id, token)
+        self.store.commit(
+            Put(Link(at=key, action_id=action.id, revision=action.revision, user=user, until=until))
+        )
+        return token
+
+    def open(self, token: str) -> tuple[Caller, Link]:
+        """Whose link this is, with the roles that they hold now."""
+        if address := tokens.address(token):
+            link = self.store.get(Link, _key(*address, token))
+            # The table drops an item up to days after its time.
+            if link and link.until > clock.now() and (caller := self.directory.caller(address[0], link.user)):
+                return caller, link
+        raise NotFound("This link is damaged or no longer valid. Check that all of it was copied.")
+
+
+def _key(tenant: str, action_id: str, token: str) -> Key:
+    return Key(action_key(tenant, action_id).pk, f"link#{tokens.digest(token)}")

@@ -1,0 +1,159 @@
+"""Establishing what a write did, and recording it."""
+
+import logging
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Any
+
+from pydantic import JsonValue, TypeAdapter
+from pydantic_core import to_json
+
+from sayso.actions.action import Action, Status
+from sayso.actions.ledger import Ledger
+from sayso.actions.workbench import Workbench, as_json, for_people
+from sayso.core import clock
+from sayso.core.context import Caller
+from sayso.core.errors import ToolError, Unavailable
+from sayso.core.signature import Arguments
+from sayso.core.tools import AnyWrite
+from sayso.jobs import Jobs
+
+log = logging.getLogger(__name__)
+
+# Seconds between looks while the user waits, and then after the action has gone to a person as unknown.
+SOON = (2, 5, 15)
+LATER = (60, 300, 1800, 7200, 43_200)
+MOST_CLAIMS = 6
+UNSURE = (Status.RUNNING, Status.UNKNOWN)
+
+
+@dataclass(frozen=True)
+class Task:
+    """An action's tool and requester, as they are now."""
+
+    tool: AnyWrite
+    caller: Caller
+    arguments: Arguments
+
+    def values(self) -> dict[str, Any]:
+        """Fresh for each hook, so that none can alter what the write is given."""
+        return self.tool.run.parse(self.arguments)
+
+    def restore(self, result: JsonValue) -> Any:
+        """A stored result in the type that the write declares, or None if it did not keep."""
+        try:
+            return TypeAdapter(self.tool.run.returns).validate_json(to_json(result))
+        except (TypeError, ValueError, RuntimeError):
+            return None
+
+
+@dataclass(frozen=True)
+class Outcomes:
+    ledger: Ledger
+    workbench: Workbench
+    jobs: Jobs
+
+    def returned(self, action: Action, task: Task, result: Any) -> Action:
+        if "verify" in task.tool.hooks:
+            action.returned, action.result = True, as_json(result)
+            return self.look(action, task, result)
+        return self._record_success(action, task, result, verified=False, late=True)
+
+    def look(self, action: Action, task: Task, result: Any, *, last: bool = False) -> Action:
+        """Ask `verify`. `last` rules out another attempt at the write."""
+        if verify := task.tool.hooks.get("verify"):
+            try:
+                ctx = self.workbench.context(task.caller, action_id=action.id, result=result)
+                # False, 0 and an empty list are how code says "not found". None of them is proof.
+                found = verify(ctx, task.values()) or None
+            except ToolError as error:
+                return self.fail(action, error)
+            except (Exception, SystemExit):
+                log.exception("`verify` raised", extra={"tool": action.tool, "action": action.id})
+                found = None
+            if found is not None:
+                kept = found if result is None else result
+                return self._record_success(action, task, kept, verified=True, late=action.returned)
+        return self._cannot_tell(action, task, last)
+
+    def succeed(self, action: Action, task: Task, result: Any, *, verified: bool) -> None:
+        action.result, action.verified, action.error = as_json(result), verified, None
+        action.move(Status.SUCCEEDED, note="Verified." if verified else "Not verified.")
+        if task.tool.receipt:
+            try:
+                ctx = self.workbench.context(task.caller, action_id=action.id, result=result)
+                action.receipt = for_people(task.tool.receipt(ctx, task.values() | {"result": result}) or "")
+            except Exception:  # the plain receipt is just as true
+                log.exception("A receipt could not be rendered", extra={"tool": action.tool})
+
+    def fail(self, action: Action, error: ToolError) -> Action:
+        def apply(current: Action) -> None:
+            current.error = for_people(error)
+            current.move(Status.FAILED)
+
+        return self._while_ours(action, apply)
+
+    def give_up(self, action: Action, why: str) -> Action:
+        def apply(current: Action) -> None:
+            current.due = None
+            if current.status is Status.RUNNING:
+                current.move(Status.UNKNOWN, note=why)
+
+        return self._while_ours(action, apply)
+
+    def _cannot_tell(self, action: Action, task: Task, last: bool) -> Action:
+        tool, looks, returned, result = task.tool, action.looks, action.returned, action.result
+        soon, later = (SOON, LATER) if "verify" in tool.hooks else ((), ())
+        may_rerun = tool.idempotent and not tool.records_only and not last and action.claims < MOST_CLAIMS
+
+        def apply(current: Action) -> None:
+            now = clock.now()
+            if returned:
+                current.returned, current.result = True, result
+            current.looks = looks + 1
+            pause = next(iter((soon + later)[looks:]), None)
+            current.due = None if pause is None else now + timedelta(seconds=pause)
+            if current.status is Status.RUNNING and (last or looks >= len(soon)):
+                if may_rerun:
+                    current.rerun, current.due = True, now + timedelta(seconds=2**current.claims)
+                else:
+                    current.move(
+                        Status.UNKNOWN, due=current.due, note="The outcome could not be established."
+                    )
+
+        action = self._while_ours(action, apply)
+        self.jobs.send(action.job)
+        return action
+
+    def _record_success(
+        self, action: Action, task: Task, result: Any, *, verified: bool, late: bool
+    ) -> Action:
+        """A success stands whoever holds the claim by now. `late`: the write's own answer says so."""
+
+        def apply(current: Action) -> bool:
+            if applies := current.status in UNSURE or (late and current.status is Status.FAILED):
+                self.succeed(current, task, result, verified=verified)
+            return applies
+
+        def apply_without_result(current: Action) -> bool:
+            applies = apply(current)
+            if applies and len(to_json(current.result)) > 20_000:
+                current.result = {"omitted": "The result could not be stored."}
+            return applies
+
+        try:
+            return self.ledger.change(action, apply)
+        except Unavailable:  # only this process knows the outcome, and a large result needs S3 as well
+            return self.ledger.change(self.ledger.at(action.key), apply_without_result)
+
+    def _while_ours(self, action: Action, apply: Callable[[Action], None]) -> Action:
+        """What one attempt learned says nothing about a later attempt."""
+        claim = action.claims
+
+        def guarded(current: Action) -> bool:
+            if ours := current.status in UNSURE and current.claims == claim:
+                apply(current)
+            return ours
+
+        return self.ledger.change(action, guarded)

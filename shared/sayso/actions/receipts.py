@@ -1,0 +1,82 @@
+"""What people and the model are told about an action. All of it is rendered from the ledger."""
+
+import json
+
+from pydantic import JsonValue
+
+from sayso.actions.action import Action, Status
+from sayso.core.result import ToolResult
+from sayso.core.signature import Arguments
+from sayso.core.text import sentence, visible
+
+
+def status_line(action: Action) -> str:
+    """The receipt of an action that has ended, or else where it stands."""
+    what, why = sentence(action.summary), sentence(action.error) if action.error else ""
+    match action.shown_status:
+        case Status.PENDING:
+            return f"Waiting for {_approvers(action)}: {what}"
+        case Status.EXPIRED:
+            return f"Not done, because nobody approved it in time: {what}"
+        case Status.APPROVED | Status.RUNNING:
+            return f"In progress: {what} I will confirm when it is finished."
+        case Status.SUCCEEDED:
+            return action.receipt or f"Done: {what}"
+        case Status.FAILED:
+            return f"Not done: {what} {why}"
+        case Status.UNKNOWN:
+            return f"I could not confirm whether this happened: {what} Someone needs to check."
+        case Status.REJECTED:
+            reason = f" Reason: {sentence(action.reason)}" if action.reason else ""
+            return f"Not done, because it was rejected: {what}{reason}"
+        case Status.WITHDRAWN:
+            return f"Not done, because it was withdrawn: {what}"
+        case Status.DENIED:
+            return f"Not allowed: {what} {why}"
+
+
+def _approvers(action: Action) -> str:
+    ask = action.ask
+    if ask is None or not ask.names_others:
+        return "your approval"
+    who = " or ".join(filter(None, [ask.role, *ask.users]))
+    return f"approval ({who})" if ask.quorum == 1 else f"{ask.quorum} approvals ({who})"
+
+
+def argument_lines(arguments: Arguments) -> list[tuple[str, str]]:
+    """Every argument in full, each on one line, so that no value can pose as another argument."""
+    return [(name.replace("_", " "), visible(_plain(value))) for name, value in arguments.items()]
+
+
+def _plain(value: JsonValue) -> str:
+    return (
+        value
+        if isinstance(value, str) and value.isprintable() and value
+        else json.dumps(value, ensure_ascii=False)
+    )
+
+
+class ActionResult(ToolResult):
+    status: Status
+    verified: bool | None = None
+    note: str | None = None
+
+
+def for_model(action: Action) -> ActionResult:
+    succeeded = action.status is Status.SUCCEEDED
+    notes = [status_line(action)] if succeeded else []
+    if action.revision > 1:
+        edited = json.dumps(action.arguments, ensure_ascii=False)
+        notes.append(f"A person changed the arguments to {edited}. Do not propose the original again.")
+    if action.status in (Status.REJECTED, Status.WITHDRAWN, Status.UNKNOWN):
+        notes.append("Do not propose it again unless the user asks.")
+    return ActionResult(
+        success=succeeded,
+        data=action.result if succeeded else None,
+        error=None if succeeded else status_line(action),
+        timestamp=action.history[-1].at.replace(microsecond=0),
+        source=action.tool,
+        status=action.status,
+        verified=action.verified if succeeded else None,
+        note=" ".join(notes) or None,
+    )

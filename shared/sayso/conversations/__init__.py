@@ -1,0 +1,1 @@
+"""Conversations: a numbered log of turns and receipts, which is also their inbox."""

@@ -1,0 +1,161 @@
+"""How a conversation is stored. Its entries and its state lie together, so one query reads both."""
+
+import re
+import secrets
+from datetime import datetime
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict
+
+from sayso.core import clock
+from sayso.store import Item, Job, Key, Span, user_partition
+
+TURN_JOB = "turn"
+PURGE_JOB = "purge"
+
+
+def new_id() -> str:
+    """Ids sort by age."""
+    return f"{int(clock.now().timestamp() * 1000):011x}{secrets.token_hex(7)}"
+
+
+def is_id(text: str) -> bool:
+    return bool(re.fullmatch(r"[0-9a-f]{25}", text))
+
+
+class Thread(BaseModel):
+    """The address of a conversation. It lies in its user's partition, where nobody else's lookup goes."""
+
+    model_config = ConfigDict(frozen=True, defer_build=True)
+
+    tenant: str
+    user: str
+    id: str
+
+    def entry_key(self, number: int) -> Key:
+        return self._key(f"talk#{self.id}#{number:09d}")
+
+    @property
+    def state_key(self) -> Key:
+        return self._key(f"talk#{self.id}#state")  # sorts after every number
+
+    @property
+    def heading_key(self) -> Key:
+        return self._key(f"heading#{self.id}")
+
+    def entries(self, *, upto: int = 999_999_999) -> Span:
+        return Span(*self.entry_key(0), self.entry_key(upto).sk)
+
+    def _key(self, sk: str) -> Key:
+        return Key(user_partition(self.tenant, self.user), sk)
+
+
+class Call(BaseModel):
+    """A tool call. It has a `result`, or else an action, whose state is read afresh for each prompt."""
+
+    model_config = ConfigDict(defer_build=True)
+
+    id: str
+    name: str
+    arguments: str
+    opaque: dict[str, Any] = {}
+    result: str | None = None
+    action_id: str | None = None
+
+
+class Step(BaseModel):
+    """One answer of the model that called tools."""
+
+    model_config = ConfigDict(defer_build=True)
+
+    text: str = ""
+    calls: list[Call]
+    opaque: dict[str, Any] = {}
+    mistaken: bool = False
+
+    @property
+    def action_ids(self) -> list[str]:
+        return [call.action_id for call in self.calls if call.action_id]
+
+
+class Entry(Item):
+    """A user's message and its answer; or a receipt, and the model's follow-up if the request goes on."""
+
+    thread: Thread
+    number: int
+    assistant: str
+    created_at: datetime
+    message: str | None = None
+    receipt: str | None = None
+    receipt_of: str | None = None
+    follows: tuple[int, int] | None = None
+    """The entry and the step whose actions have all ended, for the model to go on from."""
+
+    status: Literal["queued", "running", "done", "failed"] = "queued"
+    after: int | None = None
+    """The earlier entry that must end before this one starts."""
+    due: datetime | None = None
+    """While running, the end of the lease. The stamp is its fence."""
+    attempts: int = 0
+    steps: list[Step] = []
+    tokens: int = 0
+    answer: str | None = None
+    """The model's last words, or ours in their place."""
+    reports: list[str] = []
+    """From the ledger: the outcomes of the actions that this turn ran."""
+    asks: list[str] = []
+    """From the ledger: what still waited when this turn ended."""
+
+    @property
+    def key(self) -> Key:
+        return self.thread.entry_key(self.number)
+
+    @property
+    def job(self) -> Job | None:
+        return Job(TURN_JOB, self.key, self.due) if self.due else None
+
+    @property
+    def id(self) -> str:
+        return f"{self.thread.id}-{self.number}"
+
+    @property
+    def open(self) -> bool:
+        return self.status in ("queued", "running")
+
+    @property
+    def reply(self) -> str | None:
+        return None if self.open else "\n\n".join(filter(None, [*self.reports, self.answer, *self.asks]))
+
+    @property
+    def action_ids(self) -> list[str]:
+        return list(dict.fromkeys(id for step in self.steps for id in step.action_ids))
+
+
+class State(Item):
+    """Written with each proposal and each outcome, which puts those of one conversation in a single order."""
+
+    thread: Thread
+    open_actions: list[str] = []
+    deleted_at: datetime | None = None
+    purge_due: datetime | None = None
+
+    @property
+    def key(self) -> Key:
+        return self.thread.state_key
+
+    @property
+    def job(self) -> Job | None:
+        return Job(PURGE_JOB, self.key, self.purge_due) if self.purge_due else None
+
+
+class Heading(Item):
+    """A line in the user's list of conversations."""
+
+    thread: Thread
+    assistant: str
+    title: str
+    created_at: datetime
+
+    @property
+    def key(self) -> Key:
+        return self.thread.heading_key

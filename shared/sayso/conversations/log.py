@@ -1,0 +1,105 @@
+"""Reading a conversation, and finding the next place in it."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Any
+
+from sayso.conversations.entries import Entry, Heading, State, Thread, is_id
+from sayso.core import clock
+from sayso.core.context import Caller
+from sayso.core.errors import NotFound
+from sayso.store import Item, Span, Store, cursor, user_partition
+
+WINDOW = 10  # messages that the model sees; an entry holds at least one
+# An entry that waits is woken by the one before it. This is only the safety net.
+LOOK_AGAIN = timedelta(seconds=20)
+NO_CONVERSATION = "There is no such conversation."
+
+
+@dataclass
+class Tail:
+    """The end of a conversation, which costs the same to read however long it is."""
+
+    state: State
+    entries: list[Entry]
+
+    @property
+    def exists(self) -> bool:
+        return bool(self.entries) and not self.state.deleted_at
+
+
+def thread_of(caller: Caller, conversation_id: str) -> Thread:
+    if not is_id(conversation_id):
+        raise NotFound(NO_CONVERSATION)
+    return Thread(tenant=caller.tenant.id, user=caller.user.id, id=conversation_id)
+
+
+class Log:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    def tail(self, thread: Thread) -> Tail:
+        def shape(sk: str) -> type[Item]:
+            return State if sk == thread.state_key.sk else Entry
+
+        span = Span(*thread.entry_key(0), thread.state_key.sk)
+        items, _ = self._store.page(shape, span, limit=WINDOW + 1, reverse=True)
+        state = items[0] if items and isinstance(items[0], State) else State(thread=thread)
+        return Tail(state, [item for item in reversed(items) if isinstance(item, Entry)])
+
+    def state(self, thread: Thread) -> State:
+        return self._store.get(State, thread.state_key) or State(thread=thread)
+
+    def entry(self, thread: Thread, number: int, near: Tail | None = None) -> Entry | None:
+        known = (entry for entry in (near.entries if near else ()) if entry.number == number)
+        return next(known, None) or self._store.get(Entry, thread.entry_key(number))
+
+    def before(self, entry: Entry) -> list[Entry]:
+        span = entry.thread.entries(upto=entry.number - 1)
+        return self._store.page(Entry, span, limit=WINDOW, reverse=True)[0][::-1]
+
+    def next_open(self, entry: Entry) -> Entry | None:
+        later = entry.thread.entries()._replace(low=entry.thread.entry_key(entry.number + 1).sk)
+        return next((each for each in self._store.page(Entry, later, limit=WINDOW)[0] if each.open), None)
+
+    def next_entry(self, tail: Tail, *, assistant: str, **fields: Any) -> Entry:
+        """Not yet stored. Storing it fails if another entry took the number first, so order needs no lock."""
+        thread, last = tail.state.thread, tail.entries[-1] if tail.entries else None
+        ahead = last
+        if last and not last.open:
+            ahead = self.entry(thread, last.after, tail) if last.after else None
+        entry = Entry(
+            thread=thread,
+            number=last.number + 1 if last else 1,
+            assistant=assistant,
+            created_at=clock.now(),
+            after=ahead.number if ahead and ahead.open else None,
+            **fields,
+        )
+        if entry.open:
+            entry.due = entry.created_at + (LOOK_AGAIN if entry.after else timedelta(0))
+        return entry
+
+    def turn(self, caller: Caller, turn_id: str) -> Entry:
+        conversation_id, _, number = turn_id.partition("-")
+        if is_id(conversation_id) and number.isdecimal() and len(number) < 10:
+            thread = thread_of(caller, conversation_id)
+            if (entry := self.entry(thread, int(number))) and not self.state(thread).deleted_at:
+                return entry
+        raise NotFound("There is no such turn.")
+
+    def heading(self, thread: Thread) -> Heading:
+        if heading := self._store.get(Heading, thread.heading_key):
+            return heading
+        raise NotFound(NO_CONVERSATION)
+
+    def headings(self, caller: Caller, *, limit: int, after: str | None) -> tuple[list[Heading], str | None]:
+        span = Span.under(user_partition(caller.tenant.id, caller.user.id), "heading#")
+        headings, last = self._store.page(Heading, span, limit=limit, reverse=True, after=span.resume(after))
+        return headings, cursor(last)
+
+    def history(self, thread: Thread, *, limit: int, after: str | None) -> tuple[list[Entry], str | None]:
+        """The latest entries, oldest first, and the cursor to those before them."""
+        span = thread.entries()
+        entries, last = self._store.page(Entry, span, limit=limit, reverse=True, after=span.resume(after))
+        return entries[::-1], cursor(last) if entries and entries[-1].number > 1 else None
