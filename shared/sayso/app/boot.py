@@ -1,0 +1,26 @@
+"""What each function's entry point calls."""
+
+import gc
+import os
+from collections.abc import Callable
+from typing import Any
+
+
+def boot(name: str) -> Callable[[dict[str, Any], Any], Any]:
+    """Make the handler of the function with this name, from the environment."""
+    # Imports make many objects and almost no garbage, so collecting meanwhile is wasted time.
+    gc.disable()
+    try:
+        from aws_lambda_powertools import Logger
+
+        from sayso.app import handlers
+        from sayso.app.runtime import Runtime
+        from sayso.app.settings import Settings
+
+        Logger(service="sayso", function=name)  # it formats every logger below `sayso`
+        runtime = Runtime(Settings.from_env(os.environ))
+        handler: handlers.Handler = getattr(handlers, name)(runtime)
+        return handler
+    finally:
+        gc.freeze()
+        gc.enable()

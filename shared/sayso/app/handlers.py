@@ -1,0 +1,87 @@
+"""The Lambda functions, each made from a runtime. Routes are imported by the function that serves them."""
+
+import logging
+from collections.abc import Callable
+from typing import Any
+
+from sayso.actions.action import action_key
+from sayso.actions.workflow import position
+from sayso.app.runtime import Runtime
+from sayso.core.clock import Deadline
+from sayso.jobs import Wake, sweep
+
+log = logging.getLogger(__name__)
+
+Event = dict[str, Any]
+Handler = Callable[[Event, Any], Any]
+
+
+def chat(runtime: Runtime) -> Handler:
+    from sayso.channels import chat, http
+
+    api = http.Api(runtime, chat.routes)
+    _ = runtime.turns  # load the assistants and the model's SDK now, not during the first request
+    return lambda event, context: (
+        _jobs(runtime, event, context) if "Records" in event else api(event, context)
+    )
+
+
+def tools(runtime: Runtime) -> Handler:
+    toolbox = runtime.toolbox
+
+    def handler(event: Event, context: Any) -> Any:
+        match event:
+            case {"op": "read" | "draft"}:
+                return toolbox.serve(event)
+            case {"op": "advance", "tenant": tenant, "action_id": id}:
+                return position(runtime.executor.advance(action_key(tenant, id)))
+            case {"op": "wait", "tenant": tenant, "action_id": id, "token": token}:
+                return runtime.workflow.wait(action_key(tenant, id), token)
+        return _jobs(runtime, event, context)
+
+    return handler
+
+
+def approval(runtime: Runtime) -> Handler:
+    from sayso.channels import approval_page, decisions, http
+
+    return http.Api(runtime, decisions.routes, approval_page.routes)
+
+
+def starters(runtime: Runtime) -> Handler:
+    from sayso.channels import http, starters
+
+    return http.Api(runtime, starters.routes, may_write=False)
+
+
+def records(runtime: Runtime) -> Handler:
+    from sayso.channels import http, records
+
+    return http.Api(runtime, records.routes)
+
+
+def deliver(runtime: Runtime) -> Handler:
+    return lambda event, context: _jobs(runtime, event, context)
+
+
+def sweeper(runtime: Runtime) -> Handler:
+    return lambda _, context: {"sent": sweep(runtime.store, runtime.jobs, _deadline(context))}
+
+
+def _jobs(runtime: Runtime, event: Event, context: Any) -> Event:
+    """Each queue delivers one message at a time, so each job has the whole of the function's time."""
+    failures = []
+    for record in event["Records"]:
+        try:
+            wake = Wake.parse(record["body"])
+            with wake.handling():
+                runtime.handle_job(wake.kind, wake.key, _deadline(context))
+        except Exception:
+            log.exception("A job failed", extra={"sqs_message": record["messageId"]})
+            failures.append({"itemIdentifier": record["messageId"]})
+    return {"batchItemFailures": failures}
+
+
+def _deadline(context: Any) -> Deadline:
+    """Short of the function's own end, so that there is time to store what was done."""
+    return Deadline.after(context.get_remaining_time_in_millis() / 1000 * 0.8)

@@ -1,0 +1,57 @@
+"""Finding assistants by `module:name` or `file.py:name`."""
+
+import importlib
+import importlib.util
+import sys
+from collections.abc import Iterable
+from importlib.machinery import ModuleSpec, SourceFileLoader
+from pathlib import Path
+from types import ModuleType
+
+from sayso.core.assistant import Assistant
+from sayso.core.errors import SetupError
+
+
+def load_assistants(specs: Iterable[str]) -> dict[str, Assistant]:
+    assistants: dict[str, Assistant] = {}
+    for spec in filter(None, map(str.strip, specs)):
+        place, _, name = spec.rpartition(":")
+        if not place or not name.isidentifier():
+            raise SetupError(f"Write {spec!r} as FILE.py:NAME or module:NAME.")
+        module = _import_file(Path(place).resolve()) if place.endswith(".py") else _import_module(place)
+        found = {key: value for key, value in vars(module).items() if isinstance(value, Assistant)}
+        # NAME is the variable, or else the name that the assistant was given.
+        assistant = found.get(name) or next((each for each in found.values() if each.name == name), None)
+        if assistant is None:
+            raise SetupError(f"{place} has no assistant `{name}`. It has: {', '.join(found) or 'none'}.")
+        if assistants.setdefault(assistant.name, assistant) is not assistant:
+            raise SetupError(f"Two assistants are named `{assistant.name}`. Rename one.")
+    return assistants
+
+
+def _import_module(name: str) -> ModuleType:
+    try:
+        return importlib.import_module(name)
+    except ModuleNotFoundError as error:
+        raise SetupError(f"Cannot import {name}: {error}.") from error
+
+
+def _import_file(path: Path) -> ModuleType:
+    if not path.is_file():
+        raise SetupError(f"There is no file {path}.")
+    name = path.stem
+    while (loaded := sys.modules.get(name)) or name in sys.stdlib_module_names:
+        if loaded and getattr(loaded, "__file__", None) == str(path):
+            return loaded
+        name += "_"  # never stand in for another module
+    if str(path.parent) not in sys.path:
+        sys.path.append(str(path.parent))  # so that it can import its neighbours
+    loader = SourceFileLoader(name, str(path))
+    module = sys.modules[name] = importlib.util.module_from_spec(ModuleSpec(name, loader, origin=str(path)))
+    module.__file__ = str(path)
+    try:
+        loader.exec_module(module)
+    except BaseException:
+        del sys.modules[name]
+        raise
+    return module

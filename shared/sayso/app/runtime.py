@@ -1,0 +1,151 @@
+"""All the wiring. Each part is made on first use, so a function pays only for what it calls."""
+
+from collections.abc import Callable
+from datetime import timedelta
+from functools import cached_property
+
+from sayso.actions.action import ADVANCE_JOB
+from sayso.actions.asking import ASK_JOB, Asking
+from sayso.actions.decisions import Decisions
+from sayso.actions.deletion import Deletion
+from sayso.actions.executor import Executor
+from sayso.actions.ledger import Ledger
+from sayso.actions.links import Links
+from sayso.actions.outcomes import Outcomes
+from sayso.actions.toolbox import Toolbox
+from sayso.actions.workbench import Workbench
+from sayso.actions.workflow import Workflow
+from sayso.app.loading import load_assistants
+from sayso.app.secrets import Secrets
+from sayso.app.settings import Settings
+from sayso.aws import Clients
+from sayso.conversations.entries import PURGE_JOB, TURN_JOB
+from sayso.conversations.inbox import Inbox
+from sayso.conversations.log import Log
+from sayso.core.assistant import Assistant
+from sayso.core.clock import Deadline
+from sayso.core.errors import NotFound
+from sayso.identity.credentials import Claims, Credentials
+from sayso.identity.directory import Directory
+from sayso.jobs import Jobs
+from sayso.models.base import Model
+from sayso.outbox.email import Mailer
+from sayso.records import Mode
+from sayso.store import Key, Placed, Put, Store, join, user_partition
+from sayso.turn.desk import Storage
+from sayso.turn.turns import Turns
+
+CLAIM_MARGIN = 15  # seconds, for clocks that differ and requests still in flight
+
+
+class Runtime:
+    def __init__(self, settings: Settings, clients: Clients | None = None) -> None:
+        self.settings = settings
+        self.request_seconds = settings.request_seconds
+        self.clients = clients = clients or Clients()
+        self.secrets = Secrets(clients)
+        self.store = store = Store(clients, table=settings.table, bucket=settings.bucket)
+        queues = {
+            TURN_JOB: settings.chat_queue,
+            ADVANCE_JOB: settings.tools_queue,
+            PURGE_JOB: settings.tools_queue,
+            ASK_JOB: settings.deliver_queue,
+        }
+        self.jobs = Jobs(clients, queues)
+        self.directory = Directory(store)
+        self.credentials = Credentials(
+            self.directory, (lambda token: self._read_jwt(token)) if settings.jwt_issuer else None
+        )
+        self.log = Log(store)
+        self.ledger = Ledger(store, self.log, self.jobs)
+        self.links = Links(store, self.directory)
+        self.workflow = Workflow(self.ledger, self.jobs, clients, settings.workflow)
+        self.deletion = Deletion(store, self.log, self.ledger, self.workflow, self.jobs)
+        mailer = Mailer(clients, settings.email_from) if settings.email_from else None
+        url = settings.public_url.rstrip("/")
+        self.asking = Asking(store, self.ledger, self.directory, self.links, self.jobs, mailer, url)
+
+    def handle_job(self, kind: str, key: Key, deadline: Deadline) -> None:
+        handlers: dict[str, Callable[[], None]] = {
+            TURN_JOB: lambda: self.turns.resume(key, deadline),
+            ADVANCE_JOB: lambda: self.workflow.ensure(self.executor.advance(key)),
+            PURGE_JOB: lambda: self.deletion.purge(key, deadline),
+            ASK_JOB: lambda: self.asking.ask(key, deadline),
+        }
+        handlers[kind]()
+
+    @cached_property
+    def assistants(self) -> dict[str, Assistant]:
+        return load_assistants(self.settings.assistants.split(","))
+
+    @cached_property
+    def workbench(self) -> Workbench:
+        return Workbench(
+            self.store, self.assistants, lambda name: self.secrets.get(self.settings.secrets_prefix + name)
+        )
+
+    @cached_property
+    def executor(self) -> Executor:
+        outcomes = Outcomes(self.ledger, self.workbench, self.jobs)
+        claim = timedelta(seconds=self.settings.tool_seconds + CLAIM_MARGIN)
+        return Executor(self.ledger, self.workbench, outcomes, self.directory, claim)
+
+    @cached_property
+    def toolbox(self) -> Toolbox:
+        return Toolbox(
+            self.workbench, self.executor, self.directory, self.clients, self.settings.tools_function
+        )
+
+    @cached_property
+    def decisions(self) -> Decisions:
+        return Decisions(self.ledger, self.workflow, lambda: self.toolbox, self.directory, self.jobs)
+
+    @cached_property
+    def turns(self) -> Turns:
+        storage = Storage(self.store, self.log, self.ledger, self.workflow, self.jobs)
+        return Turns(
+            storage, Inbox(self.store, self.log), self.toolbox, self.directory, self.assistants, self.model
+        )
+
+    @cached_property
+    def model(self) -> Model:
+        from sayso.models.openai_chat import OpenAIChat
+
+        settings = self.settings
+
+        def key() -> str | None:
+            if settings.model_key_secret:
+                return self.secrets.get(settings.model_key_secret)
+            return settings.model_key.get_secret_value() if settings.model_key else None
+
+        model = OpenAIChat(settings.model, url=settings.model_url, key=key)
+        if not settings.model_guided:
+            return model
+        from sayso.models.guided import GuidedModel
+
+        return GuidedModel(model)
+
+    @cached_property
+    def _read_jwt(self) -> Callable[[str], Claims]:
+        from sayso.identity.oidc import Issuer
+
+        settings = self.settings
+        return Issuer(
+            url=settings.jwt_issuer or "",
+            audience=settings.jwt_audience,
+            user_claim=settings.jwt_user_claim,
+            roles_claim=settings.jwt_roles_claim,
+            tenant_claim=settings.jwt_tenant_claim,
+            tenant=settings.jwt_tenant,
+        ).read
+
+    def seed(self, tenant: str, user: str) -> None:
+        """Store each assistant's demo data for a user, unless that has been done."""
+        if not (caller := self.directory.caller(tenant, user)):
+            raise NotFound(f"Tenant {tenant} has no user {user}.")
+        for assistant in self.assistants.values():
+            done = Key(user_partition(tenant, user), join("seeded", assistant.name))
+            if assistant.seeds and not self.store.get(Placed, done):
+                for seed in assistant.seeds:
+                    seed(self.workbench.context(caller, self.workbench.records(caller, Mode.DIRECT)))
+                self.store.commit(Put(Placed(at=done)))

@@ -1,0 +1,66 @@
+"""The environment, validated once."""
+
+from collections.abc import Mapping
+from typing import Self
+
+from pydantic import BaseModel, ConfigDict, SecretStr, ValidationError, model_validator
+
+from sayso.core.errors import SetupError, explain
+
+PREFIX = "SAYSO_"
+# Read when ours are not set.
+USUAL = {"model": "OPENAI_MODEL", "model_url": "OPENAI_BASE_URL", "model_key": "OPENAI_API_KEY"}
+
+
+class Settings(BaseModel):
+    """Each field is the variable SAYSO_<NAME>. An empty variable counts as unset."""
+
+    model_config = ConfigDict(frozen=True, protected_namespaces=(), hide_input_in_errors=True)
+
+    table: str
+    bucket: str
+    chat_queue: str
+    tools_queue: str
+    deliver_queue: str
+    workflow: str
+    tools_function: str
+    tool_seconds: int = 60
+    request_seconds: float = 24
+    """How long a turn may take before it goes on from the queue. The gateway waits for 29."""
+    assistants: str = ""
+    secrets_prefix: str = "sayso/"
+
+    public_url: str = ""
+    email_from: str | None = None
+
+    model: str | None = None
+    model_url: str | None = None
+    model_key: SecretStr | None = None
+    model_key_secret: str | None = None
+    model_guided: bool = False
+
+    jwt_issuer: str | None = None
+    jwt_audience: str = ""
+    jwt_user_claim: str = "sub"
+    jwt_tenant_claim: str = "custom:tenant"
+    jwt_roles_claim: str = "cognito:groups"
+    jwt_tenant: str | None = None
+
+    @classmethod
+    def from_env(cls, environ: Mapping[str, str]) -> Self:
+        values = {
+            name: environ.get(PREFIX + name.upper()) or environ.get(USUAL.get(name, ""))
+            for name in cls.model_fields
+        }
+        try:
+            return cls.model_validate({name: value for name, value in values.items() if value})
+        except ValidationError as error:
+            raise SetupError(f"The {PREFIX}* variables are not right: {explain(error)}") from None
+
+    @model_validator(mode="after")
+    def _audience_goes_with_issuer(self) -> Self:
+        if self.jwt_issuer and not self.jwt_audience:
+            raise ValueError(
+                "set jwt_audience, or tokens meant for the issuer's other applications would pass"
+            )
+        return self

@@ -1,0 +1,1 @@
+"""How people reach the runtime. A channel parses, calls down, and renders; it holds no rules."""

@@ -1,0 +1,46 @@
+"""POST /v1/chat."""
+
+from typing import Annotated
+
+from aws_lambda_powertools.event_handler.openapi.params import Header
+from pydantic import BaseModel, ConfigDict, Field
+
+from sayso.channels.http import Answer, Api, answer, documented
+from sayso.channels.views import TurnView
+from sayso.core.clock import Deadline
+from sayso.turn.events import Ended
+
+
+class ChatRequest(BaseModel):
+    # Anything else in the body, such as a tenant or a user, is ignored: those come from the credential.
+    model_config = ConfigDict(extra="ignore")
+
+    assistant: str
+    message: str = Field(description="Up to 32,000 characters.")
+    conversation_id: str | None = Field(default=None, description="Leave it out to start a conversation.")
+
+
+def routes(api: Api) -> None:
+    @api.post(
+        "/v1/chat",
+        summary="Say something to an assistant",
+        responses=documented(TurnView, also={202: "The message is stored. Poll /v1/turns/{turn_id}."}),
+    )
+    def chat(
+        body: ChatRequest,
+        idempotency_key: Annotated[
+            str | None, Header(max_length=255, description="Makes a retry safe.")
+        ] = None,
+    ) -> Answer:
+        events = api.services.turns.say(
+            api.caller,
+            assistant=body.assistant,
+            message=body.message,
+            conversation_id=body.conversation_id,
+            idempotency_key=idempotency_key,
+            deadline=Deadline.after(api.services.request_seconds),
+        )
+        [ended] = (event for event in events if isinstance(event, Ended))
+        return answer(
+            TurnView.of(ended.entry, ended.actions, api.caller.user), 202 if ended.entry.open else 200
+        )

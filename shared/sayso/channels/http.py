@@ -1,0 +1,116 @@
+"""The frame around every route: the credential first, then the body, and errors as problem+json."""
+
+import base64
+import logging
+from collections.abc import Callable
+from http import HTTPStatus
+from typing import Annotated, Any
+
+from aws_lambda_powertools.event_handler import APIGatewayRestResolver, Response
+from aws_lambda_powertools.event_handler.exceptions import NotFoundError
+from aws_lambda_powertools.event_handler.openapi.exceptions import RequestValidationError
+from aws_lambda_powertools.event_handler.openapi.params import Query
+from pydantic import BaseModel
+from pydantic_core import from_json
+
+from sayso.actions.decisions import Stale
+from sayso.channels.services import Services
+from sayso.channels.views import ActionView, ProblemView
+from sayso.core.context import Caller
+from sayso.core.errors import Invalid, NotFound, Problem, TooLarge, describe
+from sayso.core.result import UNEXPECTED
+
+log = logging.getLogger(__name__)
+
+LARGEST_BODY = 600_000  # a full message, with every character escaped
+PUBLIC = "/v1/openapi.json"
+PRIVATE = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
+
+Limit = Annotated[int, Query(ge=1, le=100, description="The most to return.")]
+After = Annotated[str | None, Query(max_length=2000, description="The `next` of the page before.")]
+Answer = Response[str]
+Routes = Callable[["Api"], None]
+
+
+class Api(APIGatewayRestResolver):
+    """A Lambda handler that serves some groups of routes."""
+
+    def __init__(self, services: Services, *groups: Routes, may_write: bool = True) -> None:
+        super().__init__(enable_validation=True)
+        self.services = services
+        self._may_write = may_write
+        self.exception_handler([Exception, RequestValidationError, NotFoundError])(self._problem)
+        for add_routes in groups:
+            add_routes(self)
+
+    @property
+    def caller(self) -> Caller:
+        caller: Caller = self.context["caller"]
+        return caller
+
+    def __call__(self, event: dict[str, Any], context: Any) -> dict[str, Any]:
+        self.context.clear()
+        # Here and not in a route, so that none can forget it, and a stranger learns nothing from validation.
+        if not event["path"].startswith("/approve/") and event["path"] != PUBLIC:
+            try:
+                headers = {name.lower(): value for name, value in (event.get("headers") or {}).items()}
+                caller = self.services.credentials.caller(headers.get("authorization"), enrol=self._may_write)
+                self.context["caller"] = caller
+                # Every body is JSON, whatever its label: curl calls it a form unless it is told otherwise.
+                headers["content-type"] = "application/json"
+                event = event | {"headers": headers, "multiValueHeaders": None} | _json_body(event)
+            except Exception as error:
+                problem = self._problem(error)
+                headers = {name: [value] for name, value in problem.headers.items()}
+                return {"statusCode": problem.status_code, "multiValueHeaders": headers, "body": problem.body}
+        return self.resolve(event, context)
+
+    def _problem(self, error: Exception) -> Answer:
+        if isinstance(error, RequestValidationError):
+            error = Invalid(describe(error.errors()))
+        elif isinstance(error, NotFoundError):
+            error = NotFound(f"There is no such route. {PUBLIC} lists them.")
+        status, detail = (error.status, str(error)) if isinstance(error, Problem) else (500, UNEXPECTED)
+        if status >= 500:
+            log.error("A request failed", exc_info=error)
+        view = ProblemView(title=HTTPStatus(status).phrase, status=status, detail=detail)
+        if isinstance(error, Stale):
+            view.action = ActionView.of(error.action, self.caller.user)
+        hints = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": "5"}, 503: {"Retry-After": "1"}}
+        body = view.model_dump_json(exclude=None if view.action else {"action"})
+        return Response(
+            status, "application/problem+json", body, headers={**PRIVATE, **hints.get(status, {})}
+        )
+
+
+def answer(view: BaseModel, status: int = 200) -> Answer:
+    return Response(status, "application/json", view.model_dump_json(), headers={**PRIVATE})
+
+
+def documented(shape: Any, *, status: int = 200, also: dict[int, str] | None = None) -> dict[Any, Any]:
+    """A route's answers, for OpenAPI."""
+    content = {"content": {"application/json": {"model": shape}}} if shape else {}
+    problem = {
+        "description": "`detail` names the cause.",
+        "content": {"application/problem+json": {"model": ProblemView}},
+    }
+    answers = {status: HTTPStatus(status).phrase} | (also or {})
+    return {code: {"description": about} | content for code, about in answers.items()} | {
+        422: problem,
+        "default": problem,
+    }
+
+
+def _json_body(event: dict[str, Any]) -> dict[str, Any]:
+    if not (body := event.get("body")):
+        return {"body": None}
+    if len(body) > LARGEST_BODY:
+        raise TooLarge(f"The request body is too large: the limit is {LARGEST_BODY:,} bytes.")
+    try:
+        text = base64.b64decode(body).decode() if event.get("isBase64Encoded") else body
+        parsed = from_json(text.encode(), allow_inf_nan=False)
+    except ValueError as error:
+        raise Problem(f"The request body is not valid JSON: {error}") from None
+    if not isinstance(parsed, dict):
+        raise Invalid("The request body must be a JSON object.")
+    return {"body": text, "isBase64Encoded": False}

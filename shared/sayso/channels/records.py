@@ -1,0 +1,89 @@
+"""Reading conversations, turns and actions."""
+
+from typing import Annotated
+
+from aws_lambda_powertools.event_handler import Response
+from aws_lambda_powertools.event_handler.openapi.params import Query
+
+from sayso.actions.action import Status
+from sayso.channels.http import After, Answer, Api, Limit, answer, documented
+from sayso.channels.views import (
+    ActionList,
+    ActionView,
+    ConversationLine,
+    ConversationList,
+    ConversationView,
+    Me,
+    MessageView,
+    TurnView,
+)
+from sayso.conversations.log import thread_of
+
+
+def routes(api: Api) -> None:
+    services = api.services
+
+    @api.get("/v1/me", summary="Whom the credential stands for", responses=documented(Me))
+    def me() -> Answer:
+        user = api.caller.user
+        return answer(
+            Me(
+                tenant=api.caller.tenant.id,
+                id=user.id,
+                name=user.name,
+                email=user.email,
+                zone=user.zone.key,
+                roles=sorted(user.roles),
+                assistants=list(services.assistants),
+            )
+        )
+
+    @api.get("/v1/turns/<id>", summary="A turn, ended or not", responses=documented(TurnView))
+    def turn(id: str) -> Answer:
+        entry = services.log.turn(api.caller, id)
+        actions = services.ledger.get_many(api.caller.tenant.id, entry.action_ids)
+        return answer(TurnView.of(entry, list(actions.values()), api.caller.user))
+
+    @api.get(
+        "/v1/conversations",
+        summary="Your conversations, newest first",
+        responses=documented(ConversationList),
+    )
+    def conversations(limit: Limit = 50, after: After = None) -> Answer:
+        headings, next = services.log.headings(api.caller, limit=limit, after=after)
+        return answer(ConversationList(items=[ConversationLine.of(each) for each in headings], next=next))
+
+    @api.get(
+        "/v1/conversations/<id>", summary="A conversation's messages", responses=documented(ConversationView)
+    )
+    def conversation(id: str, limit: Limit = 100, after: After = None) -> Answer:
+        heading = services.log.heading(thread_of(api.caller, id))
+        entries, next = services.log.history(heading.thread, limit=limit, after=after)
+        messages = [message for entry in entries for message in MessageView.all_of(entry)]
+        return answer(
+            ConversationView.of(heading, messages=messages, next=next, busy=any(e.open for e in entries))
+        )
+
+    @api.delete(
+        "/v1/conversations/<id>",
+        summary="Delete a conversation, and withdraw its pending actions",
+        responses=documented(None, status=204),
+    )
+    def delete_conversation(id: str) -> Answer:
+        services.deletion.delete(thread_of(api.caller, id))
+        return Response(204, body="")
+
+    @api.get(
+        "/v1/actions", summary="The actions that you may see, newest first", responses=documented(ActionList)
+    )
+    def actions(
+        status: Annotated[Status | None, Query()] = None, limit: Limit = 50, after: After = None
+    ) -> Answer:
+        found, next = services.ledger.page(api.caller, status=status, limit=limit, after=after)
+        return answer(
+            ActionList(items=[ActionView.of(action, api.caller.user) for action in found], next=next)
+        )
+
+    @api.get("/v1/actions/<id>", summary="An action and its history", responses=documented(ActionView))
+    def action(id: str) -> Answer:
+        return answer(ActionView.of(services.ledger.get(api.caller, id), api.caller.user))

@@ -1,0 +1,39 @@
+"""What channels need from the runtime, which makes each part only when it is first used."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Protocol
+
+from sayso.core.assistant import Assistant
+
+if TYPE_CHECKING:
+    from sayso.actions.decisions import Decisions
+    from sayso.actions.deletion import Deletion
+    from sayso.actions.ledger import Ledger
+    from sayso.actions.links import Links
+    from sayso.conversations.log import Log
+    from sayso.identity.credentials import Credentials
+    from sayso.identity.directory import Directory
+    from sayso.turn.turns import Turns
+
+
+class Services(Protocol):
+    @property
+    def assistants(self) -> Mapping[str, Assistant]: ...
+    @property
+    def credentials(self) -> "Credentials": ...
+    @property
+    def directory(self) -> "Directory": ...
+    @property
+    def turns(self) -> "Turns": ...
+    @property
+    def log(self) -> "Log": ...
+    @property
+    def ledger(self) -> "Ledger": ...
+    @property
+    def decisions(self) -> "Decisions": ...
+    @property
+    def deletion(self) -> "Deletion": ...
+    @property
+    def links(self) -> "Links": ...
+    @property
+    def request_seconds(self) -> float: ...

@@ -1,0 +1,41 @@
+"""Suggested first messages, and the API's description of itself."""
+
+from aws_lambda_powertools.event_handler import Response
+from pydantic import RootModel
+
+from sayso.channels.http import PUBLIC, Answer, Api, answer, documented
+from sayso.channels.services import Services
+from sayso.core.assistant import Starter
+from sayso.turn.turns import find_assistant
+
+
+class Starters(RootModel[list[Starter]]):
+    pass
+
+
+def routes(api: Api) -> None:
+    @api.get(
+        "/v1/starters", summary="An assistant's suggested first messages", responses=documented(Starters)
+    )
+    def starters(assistant: str) -> Answer:
+        return answer(Starters(list(find_assistant(api.services.assistants, assistant).starters)))
+
+    @api.get(PUBLIC, include_in_schema=False)
+    def openapi() -> Answer:
+        return Response(200, "application/json", describe_api(api.services))
+
+
+def describe_api(services: Services) -> str:
+    from aws_lambda_powertools.event_handler.openapi.models import HTTPBearer, Server
+
+    from sayso.channels import approval_page, chat, decisions, records
+
+    whole = Api(services, chat.routes, routes, records.routes, decisions.routes, approval_page.routes)
+    whole.configure_openapi(
+        title="Sayso",
+        version="1",
+        servers=[Server(url="..")],  # relative to this document, so it holds under any stage or domain
+        security_schemes={"bearer": HTTPBearer(description="An API key or a JWT.")},
+        security=[{"bearer": []}],
+    )
+    return whole.get_openapi_json_schema()

@@ -1,0 +1,145 @@
+"""The shapes of the API's answers."""
+
+from datetime import datetime
+from typing import Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, JsonValue
+
+from sayso.actions.action import UNDER_WAY, Action, Event, Status
+from sayso.actions.receipts import status_line
+from sayso.conversations.entries import Entry, Heading
+from sayso.core.context import User
+
+
+class View(BaseModel):
+    model_config = ConfigDict(defer_build=True)
+
+
+class ActionView(View):
+    id: str
+    revision: int = Field(description="Name this in a decision. An edit raises it.")
+    conversation_id: str
+    assistant: str
+    requester: str
+    tool: str
+    arguments: dict[str, JsonValue]
+    summary: str
+    status: Status
+    can_decide: bool = Field(description="Whether it is pending and the caller is one of its approvers.")
+    verified: bool
+    result: JsonValue
+    error: str | None
+    reason: str | None = Field(description="Why it was rejected.")
+    receipt: str | None = Field(description="What the requester is told, once it has ended.")
+    created_at: datetime
+    expires_at: datetime | None
+    history: list[Event]
+
+    @classmethod
+    def of(cls, action: Action, viewer: User) -> Self:
+        status = action.shown_status
+        return cls.model_validate(
+            dict(action)
+            | {
+                "conversation_id": action.thread.id,
+                "requester": action.requester,
+                "status": status,
+                "can_decide": status is Status.PENDING and action.approver(viewer),
+                "receipt": None if status in UNDER_WAY else status_line(action),
+            }
+        )
+
+
+class ActionList(View):
+    items: list[ActionView]
+    next: str | None
+
+
+class TurnView(View):
+    conversation_id: str
+    turn_id: str
+    status: Literal["queued", "running", "done", "failed"]
+    reply: str | None = Field(description="Null until the turn has ended.")
+    actions: list[ActionView]
+
+    @classmethod
+    def of(cls, entry: Entry, actions: list[Action], viewer: User) -> Self:
+        return cls(
+            conversation_id=entry.thread.id,
+            turn_id=entry.id,
+            status=entry.status,
+            reply=entry.reply,
+            actions=[ActionView.of(action, viewer) for action in actions],
+        )
+
+
+class MessageView(View):
+    id: str
+    role: Literal["user", "assistant"]
+    kind: Literal["message", "receipt", "reply"]
+    content: str
+    turn_id: str
+    action_ids: list[str]
+    created_at: datetime
+
+    @classmethod
+    def all_of(cls, entry: Entry) -> list[Self]:
+        parts = [
+            ("user", "message", entry.message, []),
+            ("assistant", "receipt", entry.receipt, [entry.receipt_of]),
+            ("assistant", "reply", entry.reply, entry.action_ids),
+        ]
+        shared = {"turn_id": entry.id, "created_at": entry.created_at}
+        return [
+            cls.model_validate(
+                shared
+                | {
+                    "id": f"{entry.id}-{kind}",
+                    "role": role,
+                    "kind": kind,
+                    "content": content,
+                    "action_ids": ids,
+                }
+            )
+            for role, kind, content, ids in parts
+            if content
+        ]
+
+
+class ConversationLine(View):
+    id: str
+    assistant: str
+    title: str
+    created_at: datetime
+
+    @classmethod
+    def of(cls, heading: Heading, **more: object) -> Self:
+        return cls.model_validate(dict(heading) | {"id": heading.thread.id} | more)
+
+
+class ConversationList(View):
+    items: list[ConversationLine]
+    next: str | None
+
+
+class ConversationView(ConversationLine):
+    busy: bool = Field(description="Whether a turn on this page is still being answered.")
+    messages: list[MessageView] = Field(description="The latest, oldest first.")
+    next: str | None = Field(description="Pass as `after` for the messages before these.")
+
+
+class Me(View):
+    tenant: str
+    id: str
+    name: str
+    email: str | None
+    zone: str
+    roles: list[str]
+    assistants: list[str]
+
+
+class ProblemView(View):
+    title: str
+    status: int
+    detail: str
+    action: ActionView | None = Field(default=None, description="With a 409: the action as it is now.")

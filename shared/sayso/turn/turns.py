@@ -1,0 +1,126 @@
+"""Starting and resuming turns. Every channel comes through here."""
+
+import logging
+from collections import deque
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+from sayso.actions.action import ADVANCE_JOB, Status
+from sayso.actions.toolbox import Toolbox
+from sayso.conversations.entries import TURN_JOB, Entry
+from sayso.conversations.inbox import Inbox, Lease
+from sayso.core.assistant import Assistant
+from sayso.core.clock import Deadline
+from sayso.core.context import Caller
+from sayso.core.errors import Invalid, NotFound, TooLarge, Unavailable
+from sayso.core.text import clip
+from sayso.identity.directory import Directory
+from sayso.models.base import Model
+from sayso.store import Key, Put
+from sayso.turn.desk import Desk, Fenced, Storage
+from sayso.turn.events import Ended, Event
+from sayso.turn.loop import Loop
+from sayso.turn.steps import Stepper
+
+log = logging.getLogger(__name__)
+
+LONGEST_MESSAGE = 32_000
+
+
+def find_assistant(assistants: Mapping[str, Assistant], name: str) -> Assistant:
+    if name not in assistants:
+        raise NotFound(f"There is no assistant `{clip(name, 60)}`. Choose among: {', '.join(assistants)}.")
+    return assistants[name]
+
+
+@dataclass(frozen=True)
+class Turns:
+    storage: Storage
+    inbox: Inbox
+    toolbox: Toolbox
+    directory: Directory
+    assistants: Mapping[str, Assistant]
+    model: Model
+
+    def say(
+        self,
+        caller: Caller,
+        *,
+        assistant: str,
+        message: str,
+        conversation_id: str | None,
+        idempotency_key: str | None,
+        deadline: Deadline,
+    ) -> Iterator[Event]:
+        """Store a user's message, and answer it here and now if its conversation is free."""
+        found = find_assistant(self.assistants, assistant)
+        if len(message) > LONGEST_MESSAGE:
+            raise TooLarge(f"The message has {len(message):,} characters; the limit is {LONGEST_MESSAGE:,}.")
+        if not message.strip():
+            raise Invalid("The message is empty.")
+        accepted = self.inbox.accept(
+            caller,
+            assistant=assistant,
+            message=message,
+            conversation_id=conversation_id,
+            idempotency_key=idempotency_key,
+            deadline=deadline,
+        )
+        if isinstance(accepted, Lease):
+            yield from self._run(caller, found, accepted, deadline)
+            return
+        if accepted.status == "queued":
+            self.storage.jobs.wake(TURN_JOB, accepted.key)
+        yield self._as_stored(accepted)
+
+    def resume(self, key: Key, deadline: Deadline) -> None:
+        """The job: take up an entry that waited, outlived its request, or lost its worker."""
+        if not (lease := self.inbox.take(key, deadline)):
+            return
+        entry = lease.entry
+        caller = self.directory.caller(entry.thread.tenant, entry.thread.user)
+        if caller and entry.assistant in self.assistants and not lease.state.deleted_at:
+            deque(self._run(caller, self.assistants[entry.assistant], lease, deadline), maxlen=0)
+        else:
+            entry.status, entry.due, entry.answer = (
+                "failed",
+                None,
+                "This assistant is no longer available to you.",
+            )
+            self.storage.store.commit(Put(entry))
+        if not entry.open and (following := self.storage.log.next_open(entry)):
+            self.storage.jobs.wake(TURN_JOB, following.key)
+
+    def _run(self, caller: Caller, assistant: Assistant, lease: Lease, deadline: Deadline) -> Iterator[Event]:
+        entry = lease.entry
+        try:
+            desk = Desk(self.storage, lease)
+            stepper = Stepper(desk, self.toolbox, caller, assistant, deadline, self.model.always_ask)
+            yield from Loop(desk, stepper, self.model).run()
+        except (Fenced, Unavailable) as error:
+            # The message is stored and so is its job: whoever holds the next lease answers it.
+            log.warning("A turn is left unfinished: %r", error, extra={"turn": entry.id})
+            yield Ended(entry, [])
+            return
+        actions = desk.actions_of(entry.action_ids)
+        if entry.open:
+            self.storage.jobs.send(entry.job)
+        else:
+            for action in actions:
+                if action.status is Status.APPROVED:
+                    self.storage.jobs.wake(ADVANCE_JOB, action.key)
+        log.info(
+            "Turn",
+            extra={
+                "turn": entry.id,
+                "status": entry.status,
+                "steps": len(entry.steps),
+                "tokens": entry.tokens,
+            },
+        )
+        yield Ended(entry, actions)
+
+    def _as_stored(self, entry: Entry) -> Ended:
+        return Ended(
+            entry, list(self.storage.ledger.get_many(entry.thread.tenant, entry.action_ids).values())
+        )
