@@ -63,7 +63,7 @@ def main() -> None:
     cases = json.loads(options.cases.read_text())
     try:
         with serve(options.model) as served:
-            score = measure(GuidedModel(OpenAIChat(served.name, url=served.url, key=None)), cases)
+            score = measure(GuidedModel(OpenAIChat(served.name, url=served.url)), cases)
     except SetupError as error:
         sys.exit(str(error))
     sys.exit(score < TARGET)

@@ -28,14 +28,23 @@ DayWords = Annotated[
     str,
     Field(
         description="The day, in the patient's words or as an ISO date.",
-        examples=["next Tuesday", "tomorrow", "today", "Friday", "Monday afternoon", "June 5th", "this week"],
+        examples=[
+            "next Tuesday",
+            "day after tomorrow",
+            "tomorrow",
+            "today",
+            "Friday",
+            "Monday afternoon",
+            "June 5th",
+            "this week",
+        ],
     ),
 ]
 TimeWords = Annotated[
     str,
     Field(
         description="The time of day at the clinic, in the patient's words.",
-        examples=["half past two", "2pm", "4", "11:15", "morning", "the first one"],
+        examples=["half past two", "2pm", "4", "11:15", "morning", "the first one", "the last one"],
     ),
 ]
 DoctorWords = Annotated[

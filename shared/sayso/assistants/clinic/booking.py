@@ -30,6 +30,8 @@ def _visit(ctx: Context, doctor: str, start: datetime) -> str:
         "June 5th, 2pm, with patel",
         "I'll take the first one",
         "My knee hurts, could I come today at 4 if that works?",
+        "The last one",
+        "The day after tomorrow suits me",
         "I want to make a booking for my wife",
     ],
 )

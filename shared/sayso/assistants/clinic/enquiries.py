@@ -39,10 +39,11 @@ def opening_hours(ctx: Context) -> dict[str, str]:
     records_only=True,
     examples=[
         "What times are free on Friday?",
-        "Is Dr Lee available tomorrow?",
+        "Is Dr Lee available tomorrow at 10?",
         "When is your next opening?",
         "Anything left Monday afternoon?",
         "Has the heart specialist got room this week?",
+        "How long must I wait to come in?",
     ],
 )
 def free_slots(ctx: Context, day: DayWords = "", doctor: DoctorWords = "") -> list[dict[str, str]]:

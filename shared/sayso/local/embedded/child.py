@@ -28,6 +28,8 @@ def main(weights: str) -> None:
     parent = os.fdopen(os.dup(1), "w")
     os.dup2(2, 1)
 
+    os.nice(5)  # It can fill every core, and the rest of the stack must still answer.
+
     import xllamacpp  # type: ignore[import-untyped]
 
     params = xllamacpp.CommonParams()

@@ -5,7 +5,7 @@ from typing import Any
 
 from sayso.core.schema import Schema
 
-LONGEST_PHRASE = 7
+SHORT_RUN = 7
 WORD = re.compile(r"(?:(?<!\w)[+#])?\w+(?:[:'’./@+-]\w+)*")  # noqa: RUF001
 NUMBER = re.compile(r"(?<![\w.-])-?\d+(?:,\d{3})*(?:\.\d+)?")
 COUNTS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
@@ -19,7 +19,8 @@ def candidates(schema: Schema, text: str) -> list[Any]:
         return [value for value in schema["enum"] if mentions(text, str(value).replace("_", " "))]
     match schema.get("type", "string"):
         case "string":
-            return _phrases(text)
+            longest = max((len(str(example).split()) for example in schema.get("examples", ())), default=0)
+            return _phrases(text, longest + 2 if longest else None)
         case "number":
             return _numbers(text)
         case "integer":
@@ -35,13 +36,13 @@ def mentions(text: str, words: str) -> bool:
     return re.search(rf"(?<!\w){re.escape(words)}(?!\w)", text, re.IGNORECASE) is not None
 
 
-def _phrases(text: str) -> list[str]:
-    """Every short run of words, and every run to the end, which may be a note or a reason."""
+def _phrases(text: str, most_words: int | None) -> list[str]:
+    """Every short run of words. With no limit, also every run to the end: it may be a note or a reason."""
     words = list(WORD.finditer(text))
     runs = (
         text[first.start() : last.end()]
         for index, first in enumerate(words)
-        for last in (*words[index : index + LONGEST_PHRASE], words[-1])
+        for last in words[index : index + (most_words or SHORT_RUN)] + ([] if most_words else words[-1:])
     )
     return list(dict.fromkeys(runs))
 

@@ -2,28 +2,15 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import Any
 
-from sayso.core.tools import AnyTool, WriteTool
+from sayso.core.tools import AnyTool
 from sayso.models.base import Message
 from sayso.models.guided.candidates import mentions
-
-OPAQUE = "extra_content"  # A field that is stored with a message and comes back unchanged.
-
-
-@dataclass(frozen=True)
-class Draft:
-    """The call that the previous exchange made, or was working towards."""
-
-    tool: AnyTool
-    arguments: dict[str, Any]
-    waiting: bool
-    """It ended in a question or an error, which the user may now be answering."""
-
-    def kept(self) -> dict[str, Any]:
-        return {OPAQUE: {"draft": {"tool": self.tool.name, "arguments": self.arguments}}}
+from sayso.models.guided.draft import Draft
 
 
 @dataclass(frozen=True)
@@ -31,8 +18,9 @@ class History:
     text: str
     """The user's latest message."""
     results: list[dict[str, Any]]
-    """What tools have answered since."""
+    """What tools have just answered, if that is how the messages end."""
     draft: Draft | None
+    """The call that the previous exchange made, or was working towards."""
 
 
 def read_history(messages: Sequence[Message], tools: Sequence[AnyTool]) -> History:
@@ -43,34 +31,43 @@ def read_history(messages: Sequence[Message], tools: Sequence[AnyTool]) -> Histo
         exchanges[-1].append(message)
     previous, latest = exchanges[-2:]
     text = " ".join(latest[0]["content"].split()) if latest else ""
-    return History(text, _results(latest), _draft(previous, {tool.name: tool for tool in tools}))
+    answers = takewhile(lambda message: message["role"] == "tool", reversed(latest))
+    results = _results(answers)[::-1]
+    return History(text, results, _draft(previous, {tool.name: tool for tool in tools}))
 
 
-def _results(exchange: list[Message]) -> list[dict[str, Any]]:
-    return [json.loads(message["content"]) for message in exchange if message["role"] == "tool"]
+def _results(messages: Iterable[Message]) -> list[dict[str, Any]]:
+    return [_envelope(message["content"]) for message in messages if message["role"] == "tool"]
+
+
+def _envelope(content: str) -> dict[str, Any]:
+    try:
+        return dict(json.loads(content))
+    except ValueError:  # The turn cuts a long result short.
+        return {"error": "The answer is too long to show. Please ask for less."}
 
 
 def _draft(exchange: list[Message], tools: dict[str, AnyTool]) -> Draft | None:
-    for message in reversed(exchange):
-        if (kept := message.get(OPAQUE, {}).get("draft")) and kept["tool"] in tools:
-            return Draft(tools[kept["tool"]], kept["arguments"], waiting=True)
+    for message in reversed(exchange[1:]):
+        if message["role"] != "assistant":
+            continue
+        if draft := Draft.from_question(message.get("content") or "", tools.values()):
+            return draft
         for call in message.get("tool_calls") or ():
             if tool := tools.get(call["function"]["name"]):
-                return _after_call(tool, call["function"]["arguments"], _results(exchange))
+                return _after_call(tool, call["function"]["arguments"], _results(exchange)[-1])
     return None
 
 
-def _after_call(tool: AnyTool, arguments: str, results: list[dict[str, Any]]) -> Draft | None:
-    error = results[-1].get("error") if results else None
-    if isinstance(tool, WriteTool) and not error:
+def _after_call(tool: AnyTool, arguments: str, result: dict[str, Any]) -> Draft | None:
+    status, error = result.get("status"), result.get("error") or ""  # Only an action has a status.
+    if status not in (None, "failed", "rejected"):
         return None  # That request is dealt with, and must not leak into the next.
     try:
         given = dict(json.loads(arguments))
     except (ValueError, TypeError):
         return None  # Another model wrote it, before this one took over.
     # Words that an error quotes are what was wrong: carried on, they would only fail again.
-    refused = re.findall(r'"([^"]+)"', error or "")
-    sound = {
-        name: value for name, value in given.items() if not any(mentions(str(value), r) for r in refused)
-    }
-    return Draft(tool, sound, waiting=bool(error))
+    for refused in re.findall(r'"([^"]+)"', error):
+        given = {name: value for name, value in given.items() if not mentions(str(value), refused)}
+    return Draft(tool, given, waiting=bool(error) and status is None)

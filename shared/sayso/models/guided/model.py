@@ -12,7 +12,8 @@ from sayso.models.guided import wording
 from sayso.models.guided.arguments import extract
 from sayso.models.guided.asking import Asker
 from sayso.models.guided.choice import NoTool, choose
-from sayso.models.guided.history import Draft, History, read_history
+from sayso.models.guided.draft import Draft
+from sayso.models.guided.history import History, read_history
 
 LONGEST_MESSAGE = 600
 
@@ -26,7 +27,10 @@ class GuidedModel:
     def complete(self, request: ModelRequest) -> ModelReply:
         history = read_history(request.messages, request.tools)
         if history.results:  # One call for each message: what to try next is the user's to say.
-            return ModelReply(text="\n".join(map(wording.result, history.results)))
+            unsaid = [
+                result for result in history.results if "status" not in result
+            ]  # Actions have receipts.
+            return ModelReply(text="\n".join(map(wording.result, unsaid)))
         if not request.tools:
             return self._inner.complete(request)
         if len(history.text) > LONGEST_MESSAGE:
@@ -51,32 +55,32 @@ def _answer(ask: Asker, request: ModelRequest, history: History) -> ModelReply:
 
     # Taken alone, "Friday" or "A-17" may look like anything. It is an answer if little else is said.
     if draft and draft.waiting and choice is not NoTool.CLOSING:
-        said = extract(ask, draft.tool, text, skip=draft.arguments if _missing(draft) else ())
+        said = extract(ask, draft.tool, text, skip=draft.arguments if draft.missing else ())
         if choice is draft.tool or _is_most_of(text, said):
             return _call_or_ask(draft.tool, draft.arguments | said)
 
     if isinstance(choice, NoTool):
         return ModelReply(text=wording.without_tool(choice, request.tools))
     said = extract(ask, choice, text)
-    # "And on Monday?" builds on the last look-up, and so does a write that follows one.
-    builds_on = draft and (
-        bool(said) if choice is draft.tool else draft.waiting or isinstance(choice, WriteTool)
-    )
-    return _call_or_ask(choice, (draft.arguments if draft and builds_on else {}) | said)
+    earlier = draft.arguments if draft and _builds_on(draft, choice, said) else {}
+    return _call_or_ask(choice, earlier | said)
+
+
+def _builds_on(draft: Draft, tool: AnyTool, said: dict[str, Any]) -> bool:
+    """A follow-up changes part of the last call, or moves between a write and its look-up."""
+    if tool is draft.tool:
+        return bool(said)
+    return isinstance(tool, WriteTool) != isinstance(draft.tool, WriteTool)
 
 
 def _call_or_ask(tool: AnyTool, gathered: dict[str, Any]) -> ModelReply:
-    arguments = {name: gathered[name] for name in tool.input.schema["properties"] if name in gathered}
-    draft = Draft(tool, arguments, waiting=True)
-    if missing := _missing(draft):
-        return ModelReply(text=wording.question(tool, missing), opaque=draft.kept())
-    if isinstance(tool, WriteTool):
-        arguments |= {"more": False}
+    draft = Draft(
+        tool, {name: gathered[name] for name in tool.input.schema["properties"] if name in gathered}
+    )
+    if draft.missing:
+        return ModelReply(text=draft.question())
+    arguments = draft.arguments | ({"more": False} if isinstance(tool, WriteTool) else {})
     return ModelReply(calls=[ToolCall(name=tool.name, arguments=json.dumps(arguments))])
-
-
-def _missing(draft: Draft) -> list[str]:
-    return [name for name in draft.tool.input.schema.get("required", ()) if name not in draft.arguments]
 
 
 def _is_most_of(text: str, said: dict[str, Any]) -> bool:

@@ -9,7 +9,6 @@ from sayso.models.guided.arguments import label
 from sayso.models.guided.choice import NoTool, purpose
 
 LONGEST_RESULT = 3000
-FORMATS = {"date": "2030-12-31", "date-time": "2030-12-31T14:30", "time": "14:30"}
 TOO_LONG = "I can only follow short messages. Please say that in a sentence or two."
 
 
@@ -18,20 +17,6 @@ def without_tool(choice: NoTool, tools: Sequence[AnyTool]) -> str:
         return "All right. Just ask if you need anything else."
     opening = "Hello!" if choice is NoTool.GREETING else "I can't help with that one."
     return "\n".join([f"{opening} Here is what I can do:", *(f"- {purpose(tool)}" for tool in tools)])
-
-
-def question(tool: AnyTool, missing: Sequence[str]) -> str:
-    wanted = []
-    for name in missing:
-        schema = tool.input.schema["properties"][name]
-        if "enum" in schema:
-            hint = " or ".join(label(str(value)) for value in schema["enum"])
-        elif example := FORMATS.get(schema.get("format", "")):
-            hint = f"written like {example}"
-        else:
-            hint = "yes or no" if schema.get("type") == "boolean" else ""
-        wanted.append(f"the {label(name)}" + (f" ({hint})" if hint else ""))
-    return f"Please tell me {' and '.join(wanted)}."
 
 
 def result(envelope: dict[str, Any]) -> str:

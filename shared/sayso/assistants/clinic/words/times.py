@@ -26,21 +26,23 @@ FIRST_MORNING_HOUR = 7  # At a clinic, a bare "3" is in the afternoon and a bare
 
 def read_times(phrase: Phrase) -> tuple[time | None, Window | None]:
     """The exact time, if one was given, and the stretch of the day, if one was."""
-    parts = {found[0] for found in phrase.take("|".join(PARTS))}
-    windows = [PARTS[part] for part in parts]
-    implied = "" if not parts else "a" if "morning" in parts else "p"
+    stretches = [found[0] for found in phrase.take("|".join(PARTS))]
+    windows = [PARTS[part] for part in stretches]
+    implied = "" if not stretches else "a" if "morning" in stretches else "p"
     clocks = set()
     for found in phrase.take(CLOCK):
         clock = _clock(found[0], found.groupdict(""), implied)
         if found["side"]:
+            stretches.append(found[0])
             windows.append((clock, time.max) if found["side"] == "after" else (time.min, clock))
         else:
             clocks.add(clock)
 
     window = (max(start for start, _ in windows), min(end for _, end in windows)) if windows else None
-    fits = window is None or (window[0] < window[1] and all(window[0] <= at <= window[1] for at in clocks))
-    if len(clocks) > 1 or not fits:
+    if len(clocks) > 1:
         raise ToolError("Those are different times. Which one would you like?")
+    if window and (window[0] >= window[1] or any(not window[0] <= at <= window[1] for at in clocks)):
+        raise ToolError(f'That does not fit "{stretches[0]}". Which day and time would you like?')
     return next(iter(clocks), None), window
 
 
