@@ -66,6 +66,13 @@ Parameters:
     AllowedValues: [python3.11, python3.12, python3.13, python3.14]
     Description: Must match SAYSO_RUNTIME when the layer was built.
 
+Rules:
+  AnIssuerNeedsAnAudience:
+    RuleCondition: !Not [!Contains [["", none], !Ref JwtIssuer]]
+    Assertions:
+      - Assert: !Not [!Equals [!Ref JwtAudience, ""]]
+        AssertDescription: Set JwtAudience with JwtIssuer.
+
 Conditions:
   UsesCognito: !Equals [!Ref JwtIssuer, ""]
   KeysOnly: !Equals [!Ref JwtIssuer, none]
@@ -399,7 +406,7 @@ Resources:
             Version: "2012-10-17"
             Statement:
               - Effect: Allow
-                Action: [sqs:ReceiveMessage, sqs:DeleteMessage, sqs:GetQueueAttributes]
+                Action: [sqs:ReceiveMessage, sqs:DeleteMessage, sqs:GetQueueAttributes, sqs:SendMessage]
                 Resource: !GetAtt DeliverQueue.Arn
               - Effect: Allow
                 Action: s3:GetObject

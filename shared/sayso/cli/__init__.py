@@ -1,0 +1,29 @@
+"""The `sayso` command."""
+
+import argparse
+import signal
+import sys
+from collections.abc import Sequence
+
+from sayso.cli import chat, dev, people
+from sayso.core.errors import SaysoError
+from sayso.core.text import visible
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    parser = argparse.ArgumentParser(prog="sayso", description="Assistants that act once a person says so.")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    dev.declare(commands.add_parser("dev", help="run the whole stack on this machine"))
+    chat.declare(commands.add_parser("chat", help="talk to an assistant, and decide on its actions"))
+    people.declare_users(commands.add_parser("users", help="add, list, update and disable users"))
+    people.declare_keys(commands.add_parser("keys", help="create, list and revoke API keys"))
+    options = parser.parse_args(arguments)
+    try:
+        options.run(options)
+    except SaysoError as error:
+        print(f"sayso: {visible(' '.join(str(error).split()))}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        print(file=sys.stderr)
+        return 128 + signal.SIGINT
+    return 0

@@ -1,0 +1,74 @@
+"""`sayso dev`."""
+
+import os
+import signal
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from contextlib import suppress
+from pathlib import Path
+
+from sayso.cli.chat import Chat
+from sayso.cli.client import Client
+from sayso.core.errors import SetupError
+from sayso.local.stack import Options, local_stack
+from sayso.local.state import DEFAULT_STATE, State
+
+DEFAULT_PORT = 8642
+
+
+def declare(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--port", type=_port, default=DEFAULT_PORT, help="on 127.0.0.1; 0 picks a free one (%(default)s)")
+    add("--state", type=Path, default=DEFAULT_STATE, metavar="DIR", help="where data is kept (%(default)s)")
+    add(
+        "--assistant", action="append", default=[], metavar="FILE.py:NAME", help="instead of the bundled ones"
+    )
+    add("--model", metavar="NAME", help="a model at --model-url; alone, a GGUF file or hub repository")
+    add("--model-url", metavar="URL", help="a Chat Completions base URL (OPENAI_BASE_URL)")
+    add("--guided", action="store_true", help="lead a small model through constrained choices")
+    add(
+        "--secret", action="append", default=[], metavar="NAME", help="an environment variable for ctx.secret"
+    )
+    add("--parameter", action="append", default=[], type=_pair, metavar="NAME=VALUE", help="for the template")
+    add("--chat", action="store_true", help="open a chat, and stop when it ends")
+    parser.set_defaults(run=run)
+
+
+def run(flags: Namespace) -> None:
+    if missing := [name for name in flags.secret if not os.environ.get(name)]:
+        raise SetupError(f"--secret {missing[0]}: that environment variable is not set.")
+    state = State(flags.state)
+    options = Options(
+        port=flags.port,
+        assistants=flags.assistant,
+        model=flags.model,
+        model_url=flags.model_url,
+        guided=flags.guided,
+        secrets={name: os.environ[name] for name in flags.secret},
+        parameters=dict(flags.parameter),
+    )
+    for stop in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        signal.signal(stop, signal.default_int_handler)
+    with suppress(KeyboardInterrupt), local_stack(state, options) as stack:
+        print(
+            f"Sayso is ready at {stack.url}, serving {', '.join(stack.assistants)} with {stack.model.name}."
+        )
+        print(
+            f"Keys are in {state.dev}, and the log is {state.log.name} beside it. Ctrl-C stops.", flush=True
+        )
+        if flags.chat:
+            Chat(Client.local(state)).converse()
+        else:
+            stack.emulator.watch()
+
+
+def _port(text: str) -> int:
+    if not (text.isdecimal() and int(text) <= 65535):
+        raise ArgumentTypeError("a port is a number from 0 to 65535")
+    return int(text)
+
+
+def _pair(text: str) -> tuple[str, str]:
+    name, equals, value = text.partition("=")
+    if not equals:
+        raise ArgumentTypeError("write it as NAME=VALUE")
+    return name, value

@@ -1,0 +1,48 @@
+"""A prompt that can be interrupted by news, and output that no model's text can take over."""
+
+import os
+import select
+import sys
+import termios
+
+from sayso.core.text import visible
+
+
+class Terminal:
+    def __init__(self) -> None:
+        self._unread = b""
+        self._prompt: str | None = None  # The prompt that the cursor stands behind.
+        self._live = sys.stdin.isatty() and sys.stdout.isatty()
+
+    def say(self, text: str = "") -> None:
+        if self._prompt is not None:
+            print("\r\x1b[K" if self._live else "\n", end="")
+            self._prompt = None
+        print(visible(text), flush=True)
+
+    def read(self, prompt: str, *, seconds: float | None = None) -> str | None:
+        """The next line, or None if none comes in time. Raises EOFError when input has ended."""
+        if self._prompt is None:
+            print(visible(prompt), end="", flush=True)
+            self._prompt = prompt
+        while b"\n" not in self._unread:
+            if not select.select([sys.stdin], [], [], seconds)[0]:
+                return None
+            chunk = os.read(sys.stdin.fileno(), 65536)
+            if not chunk and not self._unread:
+                print(flush=True)
+                self._prompt = None
+                raise EOFError
+            self._unread += chunk or b"\n"
+        line, _, self._unread = self._unread.partition(b"\n")
+        text = line.decode(errors="replace").strip()
+        if not self._live:
+            print(visible(text), flush=True)  # So that a piped session reads like a typed one.
+        self._prompt = None
+        return text
+
+    def forget_typing(self) -> None:
+        """Drop what was typed ahead, so that a stray `y` cannot approve something not yet seen."""
+        if sys.stdin.isatty():
+            termios.tcflush(sys.stdin, termios.TCIFLUSH)
+            self._unread = b""

@@ -1,0 +1,1 @@
+"""What runs inside the emulator's process: ministack, the deployed template and the public port."""

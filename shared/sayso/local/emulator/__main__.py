@@ -1,0 +1,104 @@
+"""The emulator's process. It reads one line of orders, and writes one line once it is serving."""
+
+import asyncio
+import json
+import logging
+import os
+import signal
+import sys
+import threading
+from pathlib import Path
+from typing import Any, NoReturn
+
+import boto3
+from hypercorn.asyncio import serve
+from hypercorn.config import Config
+
+from sayso.core.errors import SetupError
+from sayso.identity import tokens
+from sayso.identity.directory import KEY_PREFIX
+from sayso.local.emulator import patches
+from sayso.local.emulator.deploy import deploy
+from sayso.local.emulator.disk import Disk
+from sayso.local.emulator.doors import PublicDoor, private_door
+from sayso.local.sources import STACK
+
+SWEEP_SECONDS = 2
+NO_JOBS: dict[str, Any] = {"Records": []}
+# A key that is well formed but unknown takes a function as far as the table, and changes nothing.
+STRANGER = {"path": "/", "headers": {"Authorization": f"Bearer {KEY_PREFIX}{tokens.mint('-', '-')}"}}
+WARM_UPS = {
+    "chat": STRANGER,
+    "tools": NO_JOBS,
+    "deliver": NO_JOBS,
+    "approval": STRANGER,
+    "records": STRANGER,
+    "starters": STRANGER,
+}
+
+
+async def run(orders: dict[str, Any]) -> NoReturn:
+    patches.honour_timeout_paths()
+    patches.import_gateway_responses()
+    patches.authorise_email_by_sender()
+    patches.prefer_warm_workers()
+    patches.log_function_output()
+    disk = Disk(Path(orders["data"]))
+
+    async with asyncio.TaskGroup() as tasks:
+        tasks.create_task(listen(private_door, orders["private_socket"]))
+        stack = await asyncio.to_thread(deploy, orders["parameters"], orders["secrets"])
+        settings = stack.environment
+        await patches.keep_on_disk(disk, settings["SAYSO_TABLE"], settings["SAYSO_BUCKET"])
+        tasks.create_task(listen(PublicDoor(stack.api_id, stack.stage, disk), orders["socket"]))
+
+        functions = boto3.client("lambda")
+
+        async def invoke(name: str, event: dict[str, Any]) -> None:
+            answer = await asyncio.to_thread(
+                functions.invoke, FunctionName=f"{STACK}-{name}", Payload=json.dumps(event)
+            )
+            if "FunctionError" in answer:
+                cause = json.load(answer["Payload"])["errorMessage"]
+                raise SetupError(f"The {name} function failed: {cause}")
+
+        await asyncio.gather(*(invoke(name, event) for name, event in WARM_UPS.items()))
+        print(json.dumps({"environment": settings}), flush=True)
+
+        # The template's own schedule, once a minute, is too slow for someone who is watching.
+        while True:
+            try:
+                await invoke("sweeper", {})
+            except SetupError as error:
+                logging.error("%s", error)
+            await asyncio.sleep(SWEEP_SECONDS)
+
+
+async def listen(app: Any, descriptor: int) -> None:
+    config = Config()
+    config.bind = [f"fd://{descriptor}"]
+    config.keep_alive_timeout = 3600  # Closing an idle connection races with its next request.
+    config.errorlog = logging.getLogger("hypercorn")
+    await serve(app, config, shutdown_trigger=asyncio.Event().wait, mode="asgi")
+
+
+def stop_with_parent() -> None:
+    """The pipe closes however the parent ends. Every function's process is in this group."""
+    sys.stdin.read()
+    os.killpg(os.getpid(), signal.SIGKILL)
+
+
+def main() -> None:
+    orders = json.loads(sys.stdin.readline())
+    threading.Thread(target=stop_with_parent, daemon=True).start()
+    try:
+        asyncio.run(run(orders))
+    except* Exception as errors:
+        logging.exception("The emulator stopped")
+        print(json.dumps({"error": str(errors.exceptions[0])}), flush=True)
+    finally:
+        os.killpg(os.getpid(), signal.SIGKILL)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,83 @@
+"""The two ASGI applications: the public port, and the emulator's AWS API on a private one."""
+
+import json
+import re
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from http import HTTPStatus
+from typing import Any
+from urllib.parse import parse_qs
+
+from ministack import app as ministack
+from ministack.services import apigateway_v1
+
+from sayso.local.emulator.disk import Disk
+
+Message = dict[str, Any]
+Receive = Callable[[], Awaitable[Message]]
+Send = Callable[[Message], Awaitable[None]]
+Response = tuple[int, dict[str, str], bytes]
+
+LOOPBACK = re.compile(r"(127\.0\.0\.1|localhost|\[::1\])(:\d+)?", re.IGNORECASE)
+MAX_BODY_BYTES = 10 * 1024 * 1024  # The gateway's own limit.
+
+
+@dataclass(frozen=True)
+class PublicDoor:
+    """Hands requests straight to the REST API, so that no header can select another service."""
+
+    api_id: str
+    stage: str
+    disk: Disk
+
+    async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
+        if scope["type"] == "http":
+            await ministack._send_response(send, *await self._answer(scope, receive))
+
+    async def _answer(self, scope: Message, receive: Receive) -> Response:
+        method, path, headers = scope["method"], scope["path"], _headers(scope)
+        body = bytearray()
+        while True:
+            message = await receive()
+            if message["type"] == "http.disconnect":
+                return _problem(HTTPStatus.BAD_REQUEST, "The body was cut short.")
+            if len(body) <= MAX_BODY_BYTES:
+                body += message["body"]
+            if not message.get("more_body"):
+                break
+        if len(body) > MAX_BODY_BYTES:
+            return _problem(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, "The body is above 10 MB.")
+        if (method, path) == ("GET", "/_dev/outbox"):
+            return self._outbox(headers)
+        query = parse_qs(scope["query_string"].decode(errors="replace"), keep_blank_values=True)
+        response: Response = await apigateway_v1.handle_execute(
+            self.api_id, self.stage, method, path, headers, bytes(body), query
+        )
+        return response
+
+    def _outbox(self, headers: dict[str, str]) -> Response:
+        # The outbox holds approval links, and a web page can point its own host name at loopback.
+        if not LOOPBACK.fullmatch(headers.get("host", "")):
+            return _problem(HTTPStatus.FORBIDDEN, "/_dev answers only to a loopback host name.")
+        body = json.dumps({"items": self.disk.sent()}).encode()
+        return 200, {"Content-Type": "application/json", "Cache-Control": "no-store"}, body
+
+
+async def private_door(scope: Message, receive: Receive, send: Send) -> None:
+    """The AWS API can run code and allows every origin, so browsers are turned away."""
+    if scope["type"] == "http":
+        headers = _headers(scope)
+        if "origin" in headers or not LOOPBACK.fullmatch(headers.get("host", "")):
+            refusal = _problem(HTTPStatus.FORBIDDEN, "This port is not for browsers.")
+            await ministack._send_response(send, *refusal)
+            return
+    await ministack.app(scope, receive, send)
+
+
+def _headers(scope: Message) -> dict[str, str]:
+    return {name.decode("latin-1"): value.decode("latin-1") for name, value in scope["headers"]}
+
+
+def _problem(status: HTTPStatus, detail: str) -> Response:
+    body = {"title": status.phrase, "status": status.value, "detail": detail}
+    return status.value, {"Content-Type": "application/problem+json"}, json.dumps(body).encode()

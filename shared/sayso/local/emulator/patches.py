@@ -1,0 +1,147 @@
+"""Every change made to ministack. Each has a test that fails once upstream no longer needs it."""
+
+import json
+import logging
+import os
+import threading
+import time
+from collections import defaultdict
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from ministack.core import iam_actions, lambda_runtime
+from ministack.services import apigateway_v1, dynamodb, lambda_svc, s3, ses_v2, stepfunctions
+
+from sayso.local.emulator.disk import Disk, Item
+
+log = logging.getLogger("sayso.functions")
+
+Patch = Callable[..., Any]
+PATIENCE_SECONDS = 0.4
+
+
+def wrap(module: Any, name: str) -> Callable[[Patch], None]:
+    """Replace a function with one that is given the original as its first argument."""
+    return lambda patch: setattr(module, name, partial(patch, getattr(module, name)))
+
+
+def honour_timeout_paths() -> None:
+    """Upstream ignores TimeoutSecondsPath, so the workflow would never expire an action."""
+
+    @wrap(stepfunctions, "_execute_task")
+    def _(original: Patch, state: Item, data: Item, *rest: Any) -> Any:
+        if path := state.get("TimeoutSecondsPath"):
+            state = {**state, "TimeoutSeconds": stepfunctions._resolve_path(path, data)}
+        return original(state, data, *rest)
+
+
+def import_gateway_responses() -> None:
+    """Upstream drops the gateway responses that SAM writes into the API's definition."""
+
+    @wrap(apigateway_v1, "_import_security_schemes")
+    def _(original: Patch, api_id: str, spec: Item) -> Any:
+        for kind, response in spec.get("x-amazon-apigateway-gateway-responses", {}).items():
+            apigateway_v1._put_gateway_response(api_id, kind, response)
+        return original(api_id, spec)
+
+
+def authorise_email_by_sender() -> None:
+    """Upstream checks SendEmail against "*", and so refuses a role that is limited to identities."""
+
+    @wrap(iam_actions, "_ses_v2_resource_arn")
+    def _(original: Patch, method: str, path: str, body: bytes, region: str, account: str) -> Any:
+        if path.endswith("/outbound-emails"):
+            return f"arn:aws:ses:{region}:{account}:identity/{json.loads(body).get('FromEmailAddress')}"
+        return original(method, path, body, region, account)
+
+
+def prefer_warm_workers() -> None:
+    """Upstream starts a process for each overlapping request, and twenty cold starts swamp a laptop.
+
+    Requests queue for a warm worker instead. The pool grows whenever none comes free for a moment,
+    so slow functions still run side by side.
+    """
+    turnstiles: dict[str, threading.Lock] = defaultdict(threading.Lock)
+
+    @wrap(lambda_svc, "acquire_worker")
+    def _(original: Patch, name: str, *args: Any, **options: Any) -> Any:
+        with turnstiles[name]:
+            deadline = time.monotonic() + PATIENCE_SECONDS
+            while time.monotonic() < deadline:
+                worker, how = original(name, *args, **options, max_concurrency=1)
+                if worker:
+                    return worker, how
+                time.sleep(0.005)
+            return original(name, *args, **options)
+
+
+def log_function_output() -> None:
+    """Upstream keeps output in memory, and holds every answer back 50 ms in case there is more."""
+
+    def relay(worker: Any) -> None:
+        for line in worker._proc.stderr:
+            log.warning("%s %s", worker.func_name, line.rstrip())
+
+    def report(function: Item, request_id: str, text: str, *_: Any, **__: Any) -> None:
+        if text:
+            log.error("%s %s", function["config"]["FunctionName"], text)
+
+    lambda_runtime.Worker._read_stderr = relay
+    lambda_runtime.Worker._drain_stderr_bounded = lambda worker: ""
+    lambda_svc._emit_lambda_logs = report
+
+
+async def keep_on_disk(disk: Disk, table: str, bucket: str) -> None:
+    """Upstream saves only at a clean exit. Load the saved data, then save each write before its answer."""
+    for pk, sk, item in disk.items():
+        dynamodb._set_item(dynamodb._tables[table], pk, sk, item)
+    for key, body in disk.objects():
+        await s3.handle_request("PUT", f"/{bucket}/{key}", {}, body, {}, internal=True)
+
+    @wrap(dynamodb, "_set_item")
+    def _(original: Patch, target: Item, pk: str, sk: str, item: Item) -> Any:
+        if target["TableName"] == table:
+            _or_stop(disk.put_item, pk, sk, item)
+        return original(target, pk, sk, item)
+
+    @wrap(dynamodb, "_remove_item")
+    def _(original: Patch, target: Item, pk: str, sk: str) -> Any:
+        if target["TableName"] == table:
+            _or_stop(disk.delete_item, pk, sk)
+        return original(target, pk, sk)
+
+    def save_object(method: str, path: str, body: bytes) -> None:
+        key = path.removeprefix(f"/{bucket}/")
+        if key != path and method == "PUT":
+            disk.put_object(key, body)
+        elif key != path and method == "DELETE":
+            disk.delete_object(key)
+
+    def save_email(method: str, path: str, body: bytes) -> None:
+        if path.endswith("/outbound-emails"):
+            email = json.loads(body)
+            text = email["Content"].get("Simple", {}).get("Body", {}).get("Text", {}).get("Data", "")
+            for to in email["Destination"]["ToAddresses"]:
+                disk.add_sent("email", to, text)
+
+    async def answer(
+        save: Patch | None, original: Patch, method: str, path: str, *rest: Any, **options: Any
+    ) -> Any:
+        response = await original(method, path, *rest, **options)
+        if save and response[0] < 300:
+            _or_stop(save, method, path, rest[1])
+        _or_stop(disk.commit)
+        return response
+
+    for service, save in ((dynamodb, None), (s3, save_object), (ses_v2, save_email)):
+        wrap(service, "handle_request")(partial(answer, save))
+
+
+def _or_stop(write: Patch, *args: Any) -> None:
+    """With a full disk, going on would acknowledge writes that a restart forgets."""
+    try:
+        write(*args)
+    except Exception:
+        log.exception("Stopping, because a write could not be saved")
+        os._exit(1)

@@ -1,0 +1,109 @@
+"""One test for each patch to ministack, run on the unpatched package. When one fails, drop its patch."""
+
+import json
+import sys
+from subprocess import run
+from textwrap import dedent
+
+import pytest
+
+from sayso.local.environment import for_emulator
+
+
+@pytest.fixture
+def upstream(tmp_path):
+    """Run code in a process of its own, because ministack keeps its state in module globals."""
+
+    def answer(code, **settings):
+        command = [sys.executable, "-c", dedent(code)]
+        environment = for_emulator(0, {}) | {"TMPDIR": str(tmp_path)} | settings
+        return json.loads(run(command, env=environment, check=True, capture_output=True, timeout=60).stdout)
+
+    return answer
+
+
+def test_upstream_still_ignores_timeout_paths(upstream):
+    assert upstream("""
+        import threading
+        from ministack.services import stepfunctions
+
+        waits = []
+        threading.Event.wait = lambda self, timeout=None: waits.append(timeout) or True
+        state = {"Resource": "callback.waitForTaskToken", "TimeoutSecondsPath": "$.wait", "End": True}
+        stepfunctions._execute_task(state, {"wait": 7}, {"events": []}, {"State": {}})
+        print(waits)
+    """) == [99999]
+
+
+def test_upstream_still_drops_gateway_responses(upstream):
+    assert not upstream("""
+        import json
+        from ministack.services import apigateway_v1 as gateway
+
+        responses = {"DEFAULT_4XX": {"statusCode": "418"}}
+        spec = {"info": {"title": "api"}, "x-amazon-apigateway-gateway-responses": responses}
+        print(json.dumps(gateway._gateway_responses.get(gateway._import_rest_api(spec))))
+    """)
+
+
+def test_upstream_still_authorises_email_on_no_resource(upstream):
+    resource = upstream("""
+        import json
+        from ministack.core.iam_actions import extract_resource_arn
+
+        request = ("POST", "/v2/email/outbound-emails", {}, b'{"FromEmailAddress": "a@example.com"}', {})
+        print(json.dumps(extract_resource_arn("ses", *request, "us-east-1", "000000000000")))
+    """)
+    assert resource == "*"
+
+
+def test_upstream_still_starts_a_worker_rather_than_wait_for_one(upstream):
+    assert upstream("""
+        import json, threading
+        from ministack.core.lambda_runtime import acquire_worker, release_worker
+
+        config = {"FunctionArn": "arn:aws:lambda:us-east-1:000000000000:function:f"}
+        first, _ = acquire_worker("f", config, b"")
+        threading.Timer(0.3, release_worker, [first]).start()
+        print(json.dumps(acquire_worker("f", config, b"")[1]))
+    """) == "spawn"  # fmt: skip
+
+
+def test_upstream_still_holds_an_answer_back_for_a_silent_functions_output(upstream):
+    assert upstream("""
+        import time
+        from ministack.core.lambda_runtime import Worker
+
+        naps = []
+        time.sleep = naps.append
+        Worker("f", {}, b"")._drain_stderr_bounded()
+        print(len(naps))
+    """)
+
+
+def test_upstream_still_answers_a_write_before_saving_it(upstream, tmp_path):
+    statuses = upstream(
+        """
+        import asyncio, json
+        from ministack.services import dynamodb
+
+        def call(action, **request):
+            headers = {"x-amz-target": f"DynamoDB_20120810.{action}"}
+            body = json.dumps({"TableName": "things", **request}).encode()
+            return asyncio.run(dynamodb.handle_request("POST", "/", headers, body, {}))[0]
+
+        print([
+            call(
+                "CreateTable",
+                BillingMode="PAY_PER_REQUEST",
+                KeySchema=[{"AttributeName": "pk", "KeyType": "HASH"}],
+                AttributeDefinitions=[{"AttributeName": "pk", "AttributeType": "S"}],
+            ),
+            call("PutItem", Item={"pk": {"S": "kept"}}),
+        ])
+        """,
+        PERSIST_STATE="1",
+        STATE_DIR=str(tmp_path),
+    )
+    assert statuses == [200, 200]
+    assert not [path for path in tmp_path.rglob("*") if path.is_file()]
