@@ -17,7 +17,7 @@ CLUTTER = shutil.ignore_patterns(".*", "__pycache__")
 
 
 def install(requirements: list[Path], target: Path, *, native: bool) -> None:
-    command = [sys.executable, "-m", "pip", "install", "--quiet", "--no-compile"]
+    command = [sys.executable, "-m", "pip", "install", "-qq", "--no-compile"]
     command += ["--no-warn-conflicts", "--target", str(target), "--only-binary", ":all:"]
     if not native:
         # The python3.11 runtime has glibc 2.26, and later ones 2.34.

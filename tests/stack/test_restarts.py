@@ -46,7 +46,7 @@ def bucket(dev):
 
 def test_ctrl_c_ends_cleanly_and_takes_dev_json_away(life):
     assert life.status == 0
-    assert not {"dev.json", "emulator.json", "tmp"} & life.left_behind
+    assert not {"dev.json", "emulator.json", "sayso-tmp"} & life.left_behind
 
 
 def test_a_killed_stack_is_not_mistaken_for_a_running_one(life):
@@ -95,6 +95,7 @@ def test_killing_sayso_dev_alone_leaves_nothing_running(obedient_model, tmp_path
         eventually(lambda: dev.effects(busy))
 
         assert dev.stop(signal.SIGKILL) == -signal.SIGKILL
+        assert not (dev.state / "dev.json").exists()
 
 
 def test_when_the_emulator_dies_sayso_dev_says_so_and_leaves_nothing_running(obedient_model, tmp_path):

@@ -60,7 +60,7 @@ def start_emulator(
         orders = {
             "socket": public.fileno(),
             "private_socket": private.fileno(),
-            "data": str(state.data),
+            "state": str(state.folder),
             "parameters": parameters,
             "secrets": secrets,
         }

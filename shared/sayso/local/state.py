@@ -22,7 +22,7 @@ class State:
         self.keys = self.folder / "keys.json"
         self.data = self.folder / "data.sqlite"
         self.log = self.folder / "stack.log"
-        self.scratch = self.folder / "tmp"
+        self.scratch = self.folder / "sayso-tmp"  # Wiped, so named unlike any folder of the user's.
         self._lock = self.folder / "lock"
 
     @contextmanager
@@ -37,12 +37,12 @@ class State:
             # A stack that was killed a moment ago may still be letting go.
             if not any(_take(lock, after=pause) for pause in (0, 0.2, 0.8)):
                 raise SetupError(f"{self.folder} is in use by another `sayso dev`: stop it, or pass --state.")
-            self._tidy()
+            self.tidy()
             self.scratch.mkdir(exist_ok=True)
             try:
                 yield lock.fileno()
             finally:
-                self._tidy()
+                self.tidy()
 
     def running(self, path: Path) -> dict[str, Any]:
         """Read dev.json or emulator.json, unless a killed stack left it behind."""
@@ -55,7 +55,8 @@ class State:
             pass
         raise SetupError(f"No local stack is running in {self.folder}: start one with `sayso dev`.")
 
-    def _tidy(self) -> None:
+    def tidy(self) -> None:
+        """Remove what belongs only to a running stack."""
         self.dev.unlink(missing_ok=True)
         self.emulator.unlink(missing_ok=True)
         shutil.rmtree(self.scratch, ignore_errors=True)

@@ -7,6 +7,7 @@ import os
 import signal
 import sys
 import threading
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -22,6 +23,7 @@ from sayso.local.emulator.deploy import deploy
 from sayso.local.emulator.disk import Disk
 from sayso.local.emulator.doors import PublicDoor, private_door
 from sayso.local.sources import STACK
+from sayso.local.state import State
 
 SWEEP_SECONDS = 2
 NO_JOBS: dict[str, Any] = {"Records": []}
@@ -37,13 +39,13 @@ WARM_UPS = {
 }
 
 
-async def run(orders: dict[str, Any]) -> NoReturn:
+async def run(orders: dict[str, Any], state: State) -> NoReturn:
     patches.honour_timeout_paths()
     patches.import_gateway_responses()
     patches.authorise_email_by_sender()
     patches.prefer_warm_workers()
     patches.log_function_output()
-    disk = Disk(Path(orders["data"]))
+    disk = Disk(state.data)
 
     async with asyncio.TaskGroup() as tasks:
         tasks.create_task(listen(private_door, orders["private_socket"]))
@@ -69,8 +71,8 @@ async def run(orders: dict[str, Any]) -> NoReturn:
         while True:
             try:
                 await invoke("sweeper", {})
-            except SetupError as error:
-                logging.error("%s", error)
+            except Exception:
+                logging.exception("A sweep failed")
             await asyncio.sleep(SWEEP_SECONDS)
 
 
@@ -82,17 +84,20 @@ async def listen(app: Any, descriptor: int) -> None:
     await serve(app, config, shutdown_trigger=asyncio.Event().wait, mode="asgi")
 
 
-def stop_with_parent() -> None:
+def stop_with_parent(state: State) -> None:
     """The pipe closes however the parent ends. Every function's process is in this group."""
     sys.stdin.read()
+    with suppress(OSError):
+        state.tidy()
     os.killpg(os.getpid(), signal.SIGKILL)
 
 
 def main() -> None:
     orders = json.loads(sys.stdin.readline())
-    threading.Thread(target=stop_with_parent, daemon=True).start()
+    state = State(Path(orders["state"]))
+    threading.Thread(target=stop_with_parent, args=[state], daemon=True).start()
     try:
-        asyncio.run(run(orders))
+        asyncio.run(run(orders, state))
     except* Exception as errors:
         logging.exception("The emulator stopped")
         print(json.dumps({"error": str(errors.exceptions[0])}), flush=True)
