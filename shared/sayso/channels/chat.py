@@ -24,7 +24,8 @@ def routes(api: Api) -> None:
     @api.post(
         "/v1/chat",
         summary="Say something to an assistant",
-        responses=documented(TurnView, also={202: "The message is stored. Poll /v1/turns/{turn_id}."}),
+        description="After a 202 the message is stored, and GET /v1/turns/{turn_id} gives the reply.",
+        responses=documented(TurnView, 202, 400, 413, 429),
     )
     def chat(
         body: ChatRequest,

@@ -21,7 +21,9 @@ class DecisionRequest(BaseModel):
 
 def routes(api: Api) -> None:
     @api.post(
-        "/v1/actions/<id>/decision", summary="Approve, edit or reject", responses=documented(ActionView)
+        "/v1/actions/<id>/decision",
+        summary="Approve, edit or reject",
+        responses=documented(ActionView, 400, 403, 409),
     )
     def decide(id: str, body: DecisionRequest) -> Answer:
         decision = Decision(
@@ -34,7 +36,9 @@ def routes(api: Api) -> None:
         return answer(ActionView.of(api.services.decisions.decide(api.caller, id, decision), api.caller.user))
 
     @api.post(
-        "/v1/actions/<id>/withdraw", summary="Take back your own request", responses=documented(ActionView)
+        "/v1/actions/<id>/withdraw",
+        summary="Take back your own request",
+        responses=documented(ActionView, 400, 403, 409),
     )
     def withdraw(id: str) -> Answer:
         return answer(

@@ -87,17 +87,13 @@ def answer(view: BaseModel, status: int = 200) -> Answer:
     return Response(status, "application/json", view.model_dump_json(), headers={**PRIVATE})
 
 
-def documented(shape: Any, *, status: int = 200, also: dict[int, str] | None = None) -> dict[Any, Any]:
-    """A route's answers, for OpenAPI."""
-    content = {"content": {"application/json": {"model": shape}}} if shape else {}
-    problem = {
-        "description": "`detail` names the cause.",
-        "content": {"application/problem+json": {"model": ProblemView}},
-    }
-    answers = {status: HTTPStatus(status).phrase} | (also or {})
-    return {code: {"description": about} | content for code, about in answers.items()} | {
-        422: problem,
-        "default": problem,
+def documented(shape: Any, *statuses: int) -> dict[int, Any]:
+    """A route's answers, for OpenAPI: 200 unless it has no shape, the problems of every route, and these."""
+    success = {"content": {"application/json": {"model": shape}}} if shape else {}
+    problem = {"content": {"application/problem+json": {"model": ProblemView}}}
+    return {
+        code: {"description": HTTPStatus(code).phrase} | (success if code < 300 else problem)
+        for code in sorted({200 if shape else 204, 401, 404, 422, 503, *statuses})
     }
 
 

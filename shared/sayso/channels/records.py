@@ -67,7 +67,7 @@ def routes(api: Api) -> None:
     @api.delete(
         "/v1/conversations/<id>",
         summary="Delete a conversation, and withdraw its pending actions",
-        responses=documented(None, status=204),
+        responses=documented(None),
     )
     def delete_conversation(id: str) -> Answer:
         services.deletion.delete(thread_of(api.caller, id))
