@@ -4,12 +4,34 @@ Run with `python -I -S`, which hides site-packages.
 """
 
 import importlib
+import os
 import pkgutil
 import runpy
 import sys
 from pathlib import Path
 
 sys.path.insert(0, sys.argv[1])
+
+# A handler checks its settings and loads the assistants on import, but calls no service.
+for name in [
+    "TABLE",
+    "BUCKET",
+    "CHAT_QUEUE",
+    "TOOLS_QUEUE",
+    "DELIVER_QUEUE",
+    "WORKFLOW",
+    "TOOLS_FUNCTION",
+    "MODEL",
+]:
+    os.environ[f"SAYSO_{name}"] = "unused"
+os.environ.update(
+    SAYSO_ASSISTANTS="sayso.assistants.clinic:clinic",
+    SAYSO_MODEL_URL="http://127.0.0.1/v1",
+    AWS_ENDPOINT_URL="http://127.0.0.1",
+    AWS_DEFAULT_REGION="us-east-1",
+    AWS_ACCESS_KEY_ID="unused",
+    AWS_SECRET_ACCESS_KEY="unused",
+)
 
 for handler in sorted(Path("functions").glob("*/handler.py")):
     assert callable(runpy.run_path(str(handler))["handler"])

@@ -79,6 +79,7 @@ class Chat:
     def say(self, message: str) -> None:
         latest = self._news.latest or {"assistant": self._assistant, "id": None}
         body = {"assistant": latest["assistant"], "conversation_id": latest["id"], "message": message}
+        self._terminal.look_busy()
         # Whether it answers 200 or 202, the reply is read from the conversation.
         self._news.follow(self._client.post("/v1/chat", body)["conversation_id"])
 
@@ -90,7 +91,8 @@ class Chat:
                 known = Offer(self._client, self._terminal, self._news, action).put()
                 self._answered.add((known["id"], known["revision"]))
             elif self._news.working:
-                time.sleep(self._news.pause)
+                self._terminal.look_busy()
+                time.sleep(min(self._news.pause, 1))
             else:
                 return
 

@@ -15,16 +15,22 @@ class Terminal:
         self._live = sys.stdin.isatty() and sys.stdout.isatty()
 
     def say(self, text: str = "") -> None:
-        if self._prompt is not None:
-            print("\r\x1b[K" if self._live else "\n", end="")
-            self._prompt = None
+        self.clear()
         print(visible(text), flush=True)
+
+    def look_busy(self) -> None:
+        """Until the next output. A small model on a laptop can take a while."""
+        if self._live:
+            self._show("(working...)")
+
+    def clear(self) -> None:
+        if self._prompt is not None:
+            print("\r\x1b[K" if self._live else "\n", end="", flush=True)
+            self._prompt = None
 
     def read(self, prompt: str, *, seconds: float | None = None) -> str | None:
         """The next line, or None if none comes in time. Raises EOFError when input has ended."""
-        if self._prompt is None:
-            print(visible(prompt), end="", flush=True)
-            self._prompt = prompt
+        self._show(prompt)
         while b"\n" not in self._unread:
             if not select.select([sys.stdin], [], [], seconds)[0]:
                 return None
@@ -46,3 +52,9 @@ class Terminal:
         if sys.stdin.isatty():
             termios.tcflush(sys.stdin, termios.TCIFLUSH)
             self._unread = b""
+
+    def _show(self, prompt: str) -> None:
+        if self._prompt != prompt:
+            self.clear()
+            print(visible(prompt), end="", flush=True)
+            self._prompt = prompt

@@ -19,6 +19,7 @@ log = logging.getLogger("sayso.functions")
 
 Patch = Callable[..., Any]
 PATIENCE_SECONDS = 0.4
+COLD_START_SECONDS = 3
 
 
 def wrap(module: Any, name: str) -> Callable[[Patch], None]:
@@ -59,21 +60,27 @@ def authorise_email_by_sender() -> None:
 def prefer_warm_workers() -> None:
     """Upstream starts a process for each overlapping request, and twenty cold starts swamp a laptop.
 
-    Requests queue for a warm worker instead. The pool grows whenever none comes free for a moment,
-    so slow functions still run side by side.
+    Requests queue for a warm worker instead. When none comes free for a moment the pool grows, by one
+    cold start at a time, so slow functions still run side by side.
     """
     turnstiles: dict[str, threading.Lock] = defaultdict(threading.Lock)
+    newest: dict[str, Any] = {}
+
+    def patience(name: str) -> float:
+        starting = name in newest and newest[name]._start_time is None
+        return COLD_START_SECONDS if starting else PATIENCE_SECONDS
 
     @wrap(lambda_svc, "acquire_worker")
     def _(original: Patch, name: str, *args: Any, **options: Any) -> Any:
         with turnstiles[name]:
-            deadline = time.monotonic() + PATIENCE_SECONDS
-            while time.monotonic() < deadline:
+            since = time.monotonic()
+            while time.monotonic() - since < patience(name):
                 worker, how = original(name, *args, **options, max_concurrency=1)
                 if worker:
                     return worker, how
                 time.sleep(0.005)
-            return original(name, *args, **options)
+            newest[name], how = original(name, *args, **options)
+            return newest[name], how
 
 
 def log_function_output() -> None:
