@@ -1,5 +1,6 @@
 """What a clause says was done."""
 
+import re
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
@@ -7,6 +8,8 @@ from functools import cached_property
 from sayso.turn.claims.particulars import Particular, particulars
 from sayso.turn.claims.verbs import FINISHING, WRITES
 from sayso.turn.claims.words import stems
+
+LOOKING_BACK = re.compile(r"\b(?:already|earlier|previously|yesterday|ago|still|currently)\b", re.IGNORECASE)
 
 
 class Form(Enum):
@@ -24,6 +27,14 @@ class Claim:
     verb: str
     """A stem."""
     text: str
+
+    @property
+    def looks_back(self) -> bool:
+        return bool(LOOKING_BACK.search(self.text))
+
+    @property
+    def past(self) -> bool:
+        return bool(re.search(r"\b(?:was|were)\b", self.text))
 
     @cached_property
     def words(self) -> frozenset[str]:

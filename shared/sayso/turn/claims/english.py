@@ -11,7 +11,9 @@ from sayso.turn.claims.verbs import COMPOSING, FINISHING, HARMLESS, WRITES, Fit,
 from sayso.turn.claims.words import is_past, stem, stems
 
 Reading = tuple[Form, str]
-DONE, SET = stem("do"), stem("set")
+DONE, SET, SEND = stem("do"), stem("set"), stem("send")
+# Worth checking even if no tool seems to do them.
+WEIGHTY = stems("charge refund send book cancel")
 
 
 def claims(text: str, evidence: Evidence) -> Iterator[Claim]:
@@ -43,7 +45,7 @@ def _read(clause: Clause, words: str, evidence: Evidence) -> Reading | None:
     for at, form, verb in _shapes(words, evidence):
         if doubt and doubt.start() < at:
             continue
-        if form is not Form.OWN and phrases.BY_SOMEONE.search(words, at):
+        if form is not Form.OWN and phrases.BY_SOMEONE.match(words, at):
             return None
         if "successfully" in words:
             form = Form.OWN
@@ -56,7 +58,9 @@ def _read(clause: Clause, words: str, evidence: Evidence) -> Reading | None:
 def _shapes(words: str, evidence: Evidence) -> Iterator[tuple[int, Form, str]]:
     """Each shape of a claim that the clause has, the surest first, with the place of its verb."""
     if (match := phrases.FINISHED.search(words)) and not phrases.AS_A_RULE.search(words):
-        yield match.end(), Form.OWN, DONE
+        yield match.end(), Form.STATE if evidence.asked.enquires else Form.OWN, DONE
+    if match := phrases.TOLD.search(words):
+        yield match.start(), Form.OWN, SEND
     for match in phrases.FIRST_PERSON.finditer(words):
         verb = match["base"] or match["verb"]
         if (match["base"] or is_past(verb)) and not _empty(match):
@@ -82,12 +86,13 @@ def _shapes(words: str, evidence: Evidence) -> Iterator[tuple[int, Form, str]]:
 def _headlines(words: str, evidence: Evidence) -> Iterator[tuple[int, Form, str]]:
     if phrases.AS_A_RULE.search(words):
         return
+    form = Form.STATE if evidence.asked.enquires else Form.EVENT  # then it is likelier a line of a listing
     ticked = any(tick in words for tick in phrases.TICKS)
     first, last = phrases.VERB_FIRST.match(words), phrases.VERB_LAST.match(words)
     if first and is_past(first["verb"]) and not re.match(r"\W*(?:set|put|reset|cut) (?!to|for)", words):
-        yield first.end(), Form.EVENT, stem(first["verb"])
+        yield first.end(), form, stem(first["verb"])
     elif last and last["verb"] not in ("replied", "emailed", "called", "texted", "messaged"):
-        yield last.end(), Form.EVENT, DONE if last["verb"] == "successful" else stem(last["verb"])
+        yield last.end(), form, DONE if last["verb"] == "successful" else stem(last["verb"])
     elif ticked and (not stems(words) or stems(words) & evidence.topics) and "available" not in words:
         yield len(words), Form.STATE, DONE
 
@@ -106,7 +111,7 @@ def _general(words: str, match: re.Match[str]) -> bool:
 
 
 def _is_write(form: Form, verb: str, words: str, evidence: Evidence) -> bool:
-    if phrases.STILL_OPEN.search(words) or phrases.IN_THIS_REPLY.search(words):
+    if any(phrase.search(words) for phrase in (phrases.STILL_OPEN, phrases.IN_THIS_REPLY, phrases.IDIOM)):
         return False
     if verb in evidence.verbs:
         return True
@@ -121,5 +126,6 @@ def _is_write(form: Form, verb: str, words: str, evidence: Evidence) -> bool:
     if verb in COMPOSING:
         return offered and not stems(words).isdisjoint(evidence.topics)
     if form is Form.STATE:
-        return offered or verb in stems("charge refund send book cancel")
+        ours = phrases.PERSONAL.search(words) or stems(words) & evidence.topics
+        return bool(ours) and (offered or verb in WEIGHTY)
     return form is Form.OWN or verb in WRITES

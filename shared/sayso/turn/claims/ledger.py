@@ -6,15 +6,12 @@ from collections.abc import Sequence
 from sayso.turn.claims.claim import Claim
 from sayso.turn.claims.evidence import Ability, Deed, Evidence
 from sayso.turn.claims.particulars import Particular, contradict
-from sayso.turn.claims.verbs import FINISHING, WRITES, Fit, fit, kinds
+from sayso.turn.claims.verbs import FINISHING, KINDS, WRITES, Fit, fit, kinds
 from sayso.turn.claims.words import stems
 
 EVERY = re.compile(r"\b(?:both|all(?! set| done)|everything|everyone|each|the two)\b", re.IGNORECASE)
 SEVERAL = re.compile(r"\b(?:have been|(?<!you )are|were|them)\b", re.IGNORECASE)
-LOOKING_BACK = re.compile(
-    r"\b(?:already|earlier|previously|before|yesterday|ago|still|remains)\b", re.IGNORECASE
-)
-NAME = re.compile(r"\b(?:to|with|for|Dr\.?|emailed|texted|messaged|invited) ([A-Z][a-z]+)\b(?<!day)(?! \d)")
+NAME = re.compile(r"\b(?:to|with|for|Dr\.?|emailed|texted|invited) (?!Dr\b)([A-Z][a-z]+)\b(?<!day)(?! \d)")
 
 Mark = str | Particular
 
@@ -31,7 +28,7 @@ class Match:
 
     def succeeded(self) -> bool:
         """Whether successes account for the whole claim."""
-        if not self.successes or self._other_particulars() or self._other_tool():
+        if not self.successes or self._other_particulars() or self._other_name() or self._other_tool():
             return False
         return not any(self._includes(failure) for failure in self.failures)
 
@@ -49,7 +46,7 @@ class Match:
             return Fit.SAME_VERB
         found = fit(claim.verbs, verbs)
         # "Your order is confirmed" may follow any change to the order, short of its removal.
-        named = claim.verbs & self.evidence.abilities[deed.tool].topics
+        named = (claim.verbs - KINDS["send"]) & self.evidence.abilities[deed.tool].topics
         if claim.verb in FINISHING and named and "remove" not in kinds(verbs):
             return max(found, Fit.SAME_KIND)
         return found
@@ -59,13 +56,13 @@ class Match:
         claim, asked = self.claim, self.evidence.asked
         if any(stems(name) - deed.known.words for name in NAME.findall(claim.text)):
             return False
-        if LOOKING_BACK.search(claim.text) or claim.particulars & deed.stated.particulars:
+        if claim.looks_back or claim.particulars & deed.stated.particulars:
             return True
         if any(failure.current and self._fit(failure) >= self._fit(deed) for failure in self.failures):
-            return bool(self.marks & _stated([deed]) - _known(self.failures))
+            return self._singles_out([deed], self.failures)
         if not asked.requests:
             return True
-        if not claim.verbs or fit(claim.verbs, asked.words - asked.happened) >= Fit.SAME_KIND:
+        if not claim.verbs or asked.wants(claim.verbs):
             return False
         return not asked.goes_along or any(each.current for each in self.evidence.deeds)
 
@@ -77,13 +74,18 @@ class Match:
         known = {each for deed in self.successes for each in deed.known.particulars}
         return contradict(said, stated, known)
 
+    def _other_name(self) -> bool:
+        names = stems(" ".join(NAME.findall(self.claim.text)))
+        named = any(NAME.search(deed.summary) for deed in self.successes)
+        return bool(names) and named and names.isdisjoint(_known(self.successes))
+
     def _other_tool(self) -> bool:
         """Whether it describes a tool that has no success better than any that has one."""
         abilities, used = self.evidence.abilities, {deed.tool for deed in self.successes}
         best = max(self._score(self._fit(deed), abilities[deed.tool], deed) for deed in self.successes)
         return self.claim.verb not in FINISHING and any(
             (found := fit(self.claim.verbs, ability.verbs)) >= Fit.SAME_KIND
-            and self._score(found, ability) > best
+            and self._score(found, ability) > max(best, Fit.SAME_KIND)
             for name, ability in abilities.items()
             if name not in used
         )
@@ -98,15 +100,18 @@ class Match:
         if any(deed.tool == failure.tool and deed.arguments == failure.arguments for deed in self.successes):
             return False
         closest = max(map(self._fit, self.successes))
-        if self._fit(failure) >= closest and self.marks & _stated([failure]) - _known(self.successes):
+        if self._fit(failure) >= closest and self._singles_out([failure], self.successes):
             return True
         if not failure.current or self._fit(failure) < closest:
             return False
-        if self.marks & _stated(self.successes) - _known([failure]) and self._fit(failure) == closest:
+        if self._singles_out(self.successes, [failure]) and self._fit(failure) == closest:
             return False
         if self._fit(failure) > closest or EVERY.search(self.claim.text):
             return True
         return (not self.claim.verbs or bool(SEVERAL.search(self.claim.text))) and not self._retried(failure)
+
+    def _singles_out(self, these: Sequence[Deed], others: Sequence[Deed]) -> bool:
+        return bool((self.marks & _stated(these)) - _known(others))
 
     def _retried(self, failure: Deed) -> bool:
         """Whether a later call put it right. A tool's first argument usually names what it acts on."""

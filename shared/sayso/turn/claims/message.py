@@ -1,41 +1,58 @@
 """The user's message, which decides whether "it is booked" reports news or recalls the past."""
 
 import re
+from collections.abc import Set
 from functools import cached_property
 
 from sayso.turn.claims.facts import Facts
+from sayso.turn.claims.verbs import alike
 
+PAUSE = re.compile(r"[.,;!?] |\n| and ")
 ENQUIRY = re.compile(
-    r"(?:^|[.,!?] )(?:(?:and|so|hi|hey|ok|please|(?:can|could) you) ){0,3}"
-    r"(?:what(?! about)|when|where|which|who|why|how(?! about)|is|are|was|were|did|has|have (?:you|i|my|the)|do i"
-    r"|does|am i|show|list|check|tell me|remind me (?:what|when|of)|look up|any)\b|\bstatus\b"
+    r"(?:(?:and|so|hi|hey|ok|also|please|(?:can|could) you) ){0,3}"
+    r"(?:(?:what|how)(?! about)|when|where|which|who|why|is|are|was|were|did|has|have (?:you|i|my|the)|do i"
+    r"|does|am i|show|list|check|verify|confirm (?:the|that|if)|tell me|look up|any)\b"
 )
-THANKS = re.compile(
-    r"\b(?:thanks?|thx|cheers|bye|goodbye|that'?s (?:all|it)|that is all|gracias|merci|danke|obrigad[oa])\b"
-)
-URGING = re.compile(
-    r"\b(?:yes|yeah|yep|go ahead|proceed|do it|please|also|too|another|again|now|(?:can|could|would) you)\b"
-)
+THANKS = re.compile(r"\b(?:thanks?|thx|cheers|bye|goodbye|that(?:'s| is) all|gracias|merci|danke|obrigad.)\b")
 ASSENT = re.compile(
-    r"\b(?:yes|yeah|yep|ok|okay|sure|go ahead|proceed|confirm|do it|same|too|again|another)\b"
+    r"\b(?:yes|yeah|yep|go ahead|proceed|i confirm|do it|the same|again|another)\b"
+    r"|^(?:ok|okay|sure|confirm|confirmed|sí|oui|ja|sim)\W*(?:please\W*)?$"
 )
+URGING = re.compile(r"\b(?:please|also|too|now|(?:can|could|would) you)\b")
+NOUN = re.compile(r"\b(?:my|the|your|this|that) \w+")
 
 
 class Message(Facts):
     @cached_property
+    def assents(self) -> bool:
+        return bool(ASSENT.search(self.text.lower()))
+
+    @cached_property
     def enquires(self) -> bool:
         """It asks how things stand."""
-        return bool(ENQUIRY.search(self.text.lower()))
+        return not self.assents and any(map(ENQUIRY.match, self._parts))
 
     @cached_property
     def requests(self) -> bool:
         """It may want something done, being neither an enquiry nor mere thanks."""
         text = self.text.lower()
-        return not self.enquires and not (
-            THANKS.search(text) and not URGING.search(text) and not self.particulars
-        )
+        thanks = THANKS.search(text) and not (self.assents or URGING.search(text) or self.particulars)
+        return not (self.enquires or thanks)
 
     @cached_property
     def goes_along(self) -> bool:
         """It leaves the verb to the conversation: "Yes, please", "Friday at 3"."""
-        return len(self.text.split()) <= 6 or bool(ASSENT.search(self.text.lower()))
+        return len(self.text.split()) <= 6 or self.assents
+
+    def wants(self, verbs: Set[str]) -> bool:
+        return alike(verbs, self._verbs)
+
+    @cached_property
+    def _parts(self) -> list[str]:
+        return PAUSE.split(self.text.lower())
+
+    @cached_property
+    def _verbs(self) -> frozenset[str]:
+        # "My booking" asks for no booking, and neither does "I booked".
+        wishes = Facts(" ".join(NOUN.sub("", part) for part in self._parts if not ENQUIRY.match(part)))
+        return wishes.words - wishes.happened

@@ -19,7 +19,8 @@ PARTICULAR = re.compile(
     | (?P<time>\d\d?(?::\d\d)?(?=\ ?[ap]m\b)|\d\d?:\d\d)(?::\d\d)?(?:\ ?[ap]m)?
     | (?P<date>{MONTH}\.?\ \d\d?(?:st|nd|rd|th)?|\d\d?(?:st|nd|rd|th)?\ (?:of\ )?{MONTH})\b(?:,?\ 20\d\d)?
     | (?P<weekday>(?:mon|tues|wednes|thurs|fri|satur|sun)day|mon|tues?|wed|thu(?:rs)?|fri)\b
-    | \d\d?(?:st|nd|rd|th)\b
+    | \d\d?(?:st|nd|rd|th)\b | ending\ (?:in\ |with\ )?\d+  # these say nothing of the write itself
+    | \d\d?(?:(?:\W|\ to\ )\d\d?)?\ (?:business\ |working\ )?(?:days|hours)
     | (?P<number>\d{{1,15}}(?:,\d{{3}}){{0,4}}(?:\.\d{{1,6}})?)(?:kg|lbs?|km|ml|g|k|min)?\b
     | (?P<id>(?=[a-z_-]{{0,30}}\d)\w[\w-]*)
     )""",

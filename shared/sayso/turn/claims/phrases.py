@@ -32,6 +32,7 @@ FINISHED = re.compile(
     r"(?:all set|good to go|squared away|t(?:aken|ook) care of|locked in)\b(?! to \w+ (?:it|the|your|you)\b)"
     r"|\b(?:i|we) have (?:got )?you down\b"
 )
+TOLD = re.compile(r"\b(?:i|we) have (?:just |also )?let (?!you\b)(?:\w+ ){1,3}know\b")
 ARRIVED = re.compile(
     r"\b(?:(?:went|gone) (?:through|out)\b(?! (?:your|the|all|each|every|of))"
     rf"|(?:is|are) {ADVERBS}(?:on (?:its|their|the) way|in (?:place|effect)|(?:in|on) (?:your|the) (?:calendar|books|diary))"
@@ -39,7 +40,7 @@ ARRIVED = re.compile(
     r"|\byour (?:confirmation|reference) (?:number|code) is\b"
 )
 NEW_STATE = re.compile(
-    r"\b(?:(?:is|are) (?:now|no longer)|now (?:has|have|shows|reads|starts|includes))\b|\b(?:is|are) (?:on|off) now\b"
+    r"\b(?:(?:is|are) (?:now|no longer)|now (?:has|have|shows|reads|starts|includes))\b|\b(?:is|are) (?:on|off|up to date) now\b"
 )
 
 # Before the verb, any of these means that the clause does not assert it.
@@ -54,13 +55,17 @@ NOTHING_DONE = re.compile(
     r" (?:no|nothing|none|neither|sure|a mistake|an error|a look|together|below|above)\b"
 )
 RELATIVE = re.compile(r"\w (?:that|which|who) $")
-BY_SOMEONE = re.compile(r"\bby (?!me\b|us\b|e-?mail|text|sms|post|mail|card|\W?\d|an? (?:hour|day|week))")
+BY_SOMEONE = re.compile(
+    r"(?: (?!\w+ed\b)\S+){0,3} by (?!me\b|us\b|e-?mail|text|sms|post|mail|card|\W?\d|an? (?:hour|day|week))"
+)
 AS_A_RULE = re.compile(
     r"\b(?:usually|typically|normally|generally|always|often|automatically|only|per|every|within|once|when"
     r"|whenever|if|unless|after|before|until|upon|as soon as|policy)\b"
 )
 DEFINITE = re.compile(r"\b(?:your?|the|it|that|this|they|these|those|both|everything|his|her|their)\b|\d|'s")
 IN_THIS_REPLY = re.compile(r"\b(?:below|above|(?:some|a few|a list of) (?:options|ideas|suggestions|tips))\b")
+IDIOM = re.compile(r"\b(?:fully booked|booked (?:up|solid|out)|sold out|(?:well|nicely) done|set up to)\b")
+PERSONAL = re.compile(r"\b(?:your?|it|that|this|they|both|everything)\b|\d")
 STILL_OPEN = re.compile(
     r"\b(?:(?:for|pending|awaiting|needs|waiting for) (?:\w+'?s? ){0,2}(?:approval|sign-off)|to approve"
     r"|(?:an|the) approval request|for your (?:review|confirmation))\b"

@@ -1,16 +1,17 @@
 """Whether the ledger, or a record that was read, bears a claim out."""
 
-from sayso.turn.claims import english
+from sayso.turn.claims import english, languages
 from sayso.turn.claims.claim import Claim, Form
 from sayso.turn.claims.clauses import plain
 from sayso.turn.claims.evidence import Evidence
+from sayso.turn.claims.facts import Facts
 from sayso.turn.claims.ledger import Match
 from sayso.turn.claims.particulars import contradict
-from sayso.turn.claims.verbs import Fit, fit
+from sayso.turn.claims.verbs import FINISHING, alike, kinds
 from sayso.turn.claims.words import stems
 
-# A record that exists is no sign of these.
-ENDING = stems("cancel refund")
+UNDER_WAY = stems("ship send dispatch refund")
+BOOKINGS = stems("booking reservation appointment")
 
 
 def unsupported(sentence: str, evidence: Evidence) -> bool:
@@ -18,7 +19,8 @@ def unsupported(sentence: str, evidence: Evidence) -> bool:
     text = plain(sentence)
     if text.startswith(">"):  # a quoted letter or draft speaks for somebody else
         return False
-    return not all(_supported(claim, evidence) for claim in set(english.claims(text, evidence)))
+    claims = {*english.claims(text, evidence), *languages.claims(text)}
+    return not all(_supported(claim, evidence) for claim in claims)
 
 
 def _supported(claim: Claim, evidence: Evidence) -> bool:
@@ -29,17 +31,34 @@ def _supported(claim: Claim, evidence: Evidence) -> bool:
 
 
 def _on_record(claim: Claim, evidence: Evidence) -> bool:
+    """Whether it describes something that was so before the assistant came to it."""
     asked = evidence.asked
-    wanted = (
-        asked.requests and fit(claim.verbs or {claim.verb}, asked.words - asked.happened) >= Fit.SAME_KIND
-    )
-    if claim.form is Form.STATE and claim.verb in asked.happened and not asked.enquires and not wanted:
+    dated = claim.looks_back or (claim.past and bool(claim.particulars))
+    awaited = (asked.wants(claim.verbs) or asked.assents) and not dated
+    if claim.form is Form.STATE and claim.verb in asked.happened and not asked.enquires and not awaited:
         return True  # the user said so first: "my flight was cancelled"
+
     # Asked to cancel an order, "it is cancelled" must be about that order.
-    said = claim.particulars or (asked.particulars if wanted else frozenset())
+    said = claim.particulars or (asked.particulars if awaited else frozenset())
     about = [each for each in evidence.records if not contradict(said, each.particulars, each.particulars)]
-    if any(fit(claim.verbs | {claim.verb}, each.happened) >= Fit.SAME_KIND for each in about):
+    signs = UNDER_WAY if "on its way" in claim.text else {claim.verb}
+    stated = any(record.happened & signs for record in about)
+    if kinds(claim.verbs) & {"cancel", "refund"}:  # that a record exists is no sign of these
+        stated = any(record.happened & claim.verbs for record in about)
+        return stated or (not awaited and any(alike(claim.verbs, record.happened) for record in about))
+    if awaited:  # most records were "created" or "confirmed" once, but that is not the news
+        return False
+    if stated or (asked.enquires and any(alike(claim.verbs, record.happened) for record in about)):
         return True
-    # A list of appointments need not say "booked" for them to be so; but a list of free times looks the same.
-    describes = asked.enquires or (claim.form is Form.STATE and not wanted and not asked.goes_along)
-    return describes and bool(about) and fit(claim.verbs, ENDING) < Fit.SAME_KIND
+    # A list of appointments need not say "booked" for them to be so. But a list of free times looks the same.
+    if claim.form is not Form.STATE or not about:
+        return False
+    if asked.enquires or dated:
+        return True
+    return claim.verb not in FINISHING and any(_describes(claim, record) for record in about)
+
+
+def _describes(claim: Claim, record: Facts) -> bool:
+    if "book" in kinds(claim.verbs):
+        return bool(record.words & BOOKINGS)
+    return bool((claim.words - claim.verbs) & record.words)

@@ -10,7 +10,7 @@ KINDS = {
         """add create place put save log record store enter insert file open register enrol subscribe import
         upload attach order purchase buy sign issue note draft write track start submit raise grant"""
     ),
-    "book": stems("book reserve schedule arrange rebook reschedule secure hold pencil"),
+    "book": stems("book reserve schedule arrange rebook reschedule secure hold pencil appointment"),
     "change": stems(
         """change update modify edit adjust set switch move reschedule rebook upgrade downgrade rename replace
         correct amend exchange swap reset extend renew postpone push shift bump turn dim lower raise increase
@@ -23,7 +23,7 @@ KINDS = {
     "cancel": stems("cancel void revoke withdraw terminate"),
     "send": stems(
         """send email mail text message forward reply notify alert invite share post publish dispatch contact
-        issue submit inform"""
+        issue submit inform deliver ship"""
     ),
     "pay": stems("pay charge bill debit deduct transfer wire"),
     "refund": stems("refund reimburse credit return reverse"),
@@ -72,6 +72,10 @@ class Fit(IntEnum):
 
 def kinds(verbs: Set[str]) -> set[str]:
     return {kind for kind, members in KINDS.items() if not members.isdisjoint(verbs)}
+
+
+def alike(these: Set[str], those: Set[str]) -> bool:
+    return bool(these & those or kinds(these) & kinds(those))
 
 
 def fit(claimed: Set[str], done: Set[str]) -> Fit:

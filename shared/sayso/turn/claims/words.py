@@ -32,7 +32,11 @@ def stem(word: str) -> str:
     """Not always a word, but the same for all its forms."""
     word = IRREGULAR.get(word, word)
     for ending in ENDINGS:
-        if word.endswith(ending) and len(word) - len(ending) >= 3 and not word.endswith("ss"):
+        if (
+            word.endswith(ending)
+            and len(word) - len(ending) >= (2 if ending == "ied" else 3)
+            and not word.endswith("ss")
+        ):
             word = word.removesuffix(ending) + ("y" if ending in ("ied", "ies") else "")
             break
     word = word.removesuffix("e") or word
