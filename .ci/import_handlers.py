@@ -13,19 +13,11 @@ from pathlib import Path
 sys.path.insert(0, sys.argv[1])
 
 # A handler checks its settings and loads the assistants on import, but calls no service.
-for name in [
-    "TABLE",
-    "BUCKET",
-    "CHAT_QUEUE",
-    "TOOLS_QUEUE",
-    "DELIVER_QUEUE",
-    "WORKFLOW",
-    "TOOLS_FUNCTION",
-    "MODEL",
-]:
+for name in ("TABLE", "BUCKET", "CHAT_QUEUE", "TOOLS_QUEUE", "DELIVER_QUEUE", "WORKFLOW", "TOOLS_FUNCTION"):
     os.environ[f"SAYSO_{name}"] = "unused"
 os.environ.update(
     SAYSO_ASSISTANTS="sayso.assistants.clinic:clinic",
+    SAYSO_MODEL="unused",
     SAYSO_MODEL_URL="http://127.0.0.1/v1",
     AWS_ENDPOINT_URL="http://127.0.0.1",
     AWS_DEFAULT_REGION="us-east-1",
