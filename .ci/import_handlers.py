@@ -33,5 +33,5 @@ for module in pkgutil.walk_packages(importlib.import_module("sayso").__path__, "
     importlib.import_module(module.name)
 
 # These load only when they are needed: for a token's signature, a model call, a page, a time zone.
-for name in ("cryptography.hazmat.primitives.asymmetric.rsa", "jwt", "openai", "jinja2", "tzdata"):
+for name in ("cryptography.hazmat.primitives.asymmetric.rsa", "jwt", "openai.resources", "jinja2", "tzdata"):
     importlib.import_module(name)
