@@ -90,7 +90,7 @@ def test_a_patient_sees_only_their_own_coming_visits(world):
     book(world, world.colleague, day="Friday", time="11")
     world.wait(hours=2)
     assert use(world, world.member, "my_appointments") == [
-        {"when": "Friday 8 January 2027 at 10:00 GMT", "with": "Dr Barnaby Lindqvist"}
+        {"when": "Friday 8 January 2027 at 10:00 GMT", "doctor": "Dr Barnaby Lindqvist"}
     ]
 
 
@@ -99,7 +99,7 @@ def test_free_slots_leave_out_what_is_past_or_taken_in_this_clinic(world):
     book(world, world.outsider, day="today", time="11:30")
     world.wait(minutes=105)
     assert use(world, world.member, "free_slots", day="this morning, today") == [
-        {"day": "Monday 4 January 2027", "with": "Dr Juniper Okafor", "free": "10:00, 10:30, 11:30"}
+        {"day": "Monday 4 January 2027", "doctor": "Dr Juniper Okafor", "free": "10:00, 10:30, 11:30"}
     ]
 
 

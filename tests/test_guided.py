@@ -128,6 +128,27 @@ def test_a_write_builds_on_the_look_up_before_it(talk):
     assert talk.say("refund 5 then", "refund", {"amount": 5})["refund"]["order_id"] == "A-17"
 
 
+@pytest.mark.parametrize(
+    ("fragment", "said", "called"),
+    [
+        ("and C-3?", {"order_id": "C-3"}, {"find_order": {"order_id": "C-3"}}),
+        ("5 please", {"amount": 5}, {"refund": {"order_id": "A-17", "amount": 5, "more": False}}),
+    ],
+)
+def test_a_bare_value_follows_up_the_last_look_up(talk, fragment, said, called):
+    talk.say("where is A-17?", "find_order", {"order_id": "A-17"})
+    talk.tool_answers(data="Lost")
+    assert talk.say(fragment, "something else", said) == called
+
+
+def test_a_yes_in_the_chat_is_told_that_it_decided_nothing(talk):
+    talk.say("refund 5 on A-17", "refund", {"order_id": "A-17", "amount": 5})
+    talk.tool_answers(status="pending", error="Waiting for your approval: Refund.")
+    assert talk.say("yes", "thanks or goodbye").startswith(
+        "Waiting for your approval: Refund. A chat message"
+    )
+
+
 @pytest.mark.parametrize("outcome", [{"status": "succeeded"}, {"status": "pending", "error": "Waiting"}])
 def test_one_write_lends_nothing_to_the_next(talk, outcome):
     talk.say("refund 5 on A-17", "refund", {"order_id": "A-17", "amount": 5})
@@ -185,7 +206,12 @@ def test_a_long_message_is_refused_rather_than_half_read(talk):
 def test_example_values_teach_the_model_what_to_copy(talk):
     talk.say("where is A-17?", "find_order", {})
     taught = [message["content"] for message in talk.script.requests[1]["messages"][1:-1]]
-    assert taught == ["Where is order B-2?", '{"order_id": "B-2"}', "Where is my parcel?", '{"order_id": ""}']
+    assert taught[:4] == [
+        "Where is order B-2?",
+        '{"order_id": "B-2"}',
+        "Where is my parcel?",
+        '{"order_id": ""}',
+    ]
 
 
 def test_warming_sends_all_but_the_last_message_of_later_prompts(talk):

@@ -29,11 +29,11 @@ DayWords = Annotated[
     Field(
         description="The day, in the patient's words or as an ISO date.",
         examples=[
-            "next Tuesday",
-            "day after tomorrow",
-            "tomorrow",
-            "today",
             "Friday",
+            "next Tuesday",
+            "today",
+            "tomorrow",
+            "day after tomorrow",
             "Monday afternoon",
             "June 5th",
             "this week",
@@ -44,13 +44,13 @@ TimeWords = Annotated[
     str,
     Field(
         description="The time of day at the clinic, in the patient's words.",
-        examples=["half past two", "2pm", "4", "11:15", "morning", "the first one", "the last one"],
+        examples=["2pm", "half past two", "4", "11:15", "morning", "the first one", "the last one"],
     ),
 ]
 DoctorWords = Annotated[
     str,
     Field(
         description="The doctor's name or specialty, if the patient gave one.",
-        examples=["Dr Lee", "heart specialist", "patel"],
+        examples=["Garcia", "Dr Lee", "heart specialist", "patel"],
     ),
 ]

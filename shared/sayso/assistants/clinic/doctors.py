@@ -8,7 +8,7 @@ from sayso import Context, ToolError
 from .records import Doctor
 
 FILLER = re.compile(
-    r"dr|doc|doctors?|physician|specialist|(any|some)(one|body)?|whoever|available|an?|the|with|for|s"
+    r"dr|doc|doctors?|physician|specialist|(any|some)(one|body)?|whoever|available|an?|the|one|with|for|s"
 )
 
 

@@ -43,14 +43,15 @@ def opening_hours(ctx: Context) -> dict[str, str]:
         "When is your next opening?",
         "Anything left Monday afternoon?",
         "Has the heart specialist got room this week?",
+        "And with patel?",
         "How long must I wait to come in?",
     ],
 )
 def free_slots(ctx: Context, day: DayWords = "", doctor: DoctorWords = "") -> list[dict[str, str]]:
     """Find which appointment times are available."""
-    days = Search(ctx, day=day, doctor=doctor).free(most_days=6 if day else 1)
+    days = Search(ctx, day=day, doctor=doctor).free()
     return [
-        {"day": say_day(slots[0].start), "with": say_doctors(slots), "free": say_times(slots)}
+        {"day": say_day(slots[0].start), "doctor": say_doctors(slots), "free": say_times(slots)}
         for slots in days
     ]
 
@@ -68,7 +69,7 @@ def my_appointments(ctx: Context) -> list[dict[str, str]] | str:
     return [
         {
             "when": say_moment(booking.start, ctx.tenant.zone),
-            "with": names.get(booking.doctor, booking.doctor),
+            "doctor": names.get(booking.doctor, booking.doctor),
         }
         for booking in bookings
     ]

@@ -17,14 +17,14 @@ class Search:
         self._doctors = doctors_meant(ctx, doctor)
         self._days = self._when.days or self._diary.days_from(self._diary.today)
 
-    def free(self, *, most_days: int) -> list[list[Slot]]:
-        """The free slots, by day, within the days and the part of the day that were asked for."""
+    def free(self) -> list[list[Slot]]:
+        """The free slots that fit, by day. If no day was named, only the first day that has any."""
         found: list[list[Slot]] = []
         for slots in self._diary.free_days(self._days, self._doctors):
             if fitting := [slot for slot in slots if self._when.allows(slot.start.time())]:
                 found.append(fitting)
-            if len(found) == most_days:
-                break
+                if not self._when.days:
+                    break
         if not found:
             raise self._nothing_free()
         return found
@@ -37,7 +37,7 @@ class Search:
                 raise ToolError(f"On which day would you like to come at {when.clock:%H:%M}?")
             return self._at(when.days[0], when.clock)
 
-        (slots,) = self.free(most_days=1)
+        slots = self.free()[0]
         if when.position is not None and when.position < len(slots):
             return slots[when.position]
         if when.position is None and when.window and len(when.days) == 1:

@@ -90,7 +90,11 @@ def _own_lesson(tool: AnyTool, fields: Fields) -> Lesson | None:
         return None
 
     def found_in(text: str, schema: Schema) -> Any:
-        return next((value for value in schema.get("examples", ()) if mentions(text, str(value))), NOT_SAID)
+        found = [value for value in schema.get("examples", ()) if mentions(text, str(value))]
+        return max(found, key=lambda value: len(str(value)), default=NOT_SAID)
 
-    worked = [(text, {name: found_in(text, fields[name]) for name in fields}) for text in tool.examples]
+    # People answer a question with a bare value, which a small model puts in the wrong field unless shown.
+    bare = [str(schema["examples"][0]) for schema in fields.values() if schema.get("examples")]
+    texts = [*tool.examples, *reversed(bare), "what else?"]
+    worked = [(text, {name: found_in(text, fields[name]) for name in fields}) for text in texts]
     return Lesson(f"{tool.name}\n{_form(fields)}\n\n{RULE}", worked)

@@ -19,8 +19,8 @@ def candidates(schema: Schema, text: str) -> list[Any]:
         return [value for value in schema["enum"] if mentions(text, str(value).replace("_", " "))]
     match schema.get("type", "string"):
         case "string":
-            longest = max((len(str(example).split()) for example in schema.get("examples", ())), default=0)
-            return _phrases(text, longest + 2 if longest else None)
+            examples = [str(example) for example in schema.get("examples", ())]
+            return [phrase for phrase in _phrases(text) if not examples or _resembles(phrase, examples)]
         case "number":
             return _numbers(text)
         case "integer":
@@ -36,15 +36,21 @@ def mentions(text: str, words: str) -> bool:
     return re.search(rf"(?<!\w){re.escape(words)}(?!\w)", text, re.IGNORECASE) is not None
 
 
-def _phrases(text: str, most_words: int | None) -> list[str]:
-    """Every short run of words. With no limit, also every run to the end: it may be a note or a reason."""
+def _phrases(text: str) -> list[str]:
+    """Every short run of words, and every run to the end, which may be a note or a reason."""
     words = list(WORD.finditer(text))
     runs = (
         text[first.start() : last.end()]
         for index, first in enumerate(words)
-        for last in words[index : index + (most_words or SHORT_RUN)] + ([] if most_words else words[-1:])
+        for last in (*words[index : index + SHORT_RUN], words[-1])
     )
     return list(dict.fromkeys(runs))
+
+
+def _resembles(phrase: str, examples: list[str]) -> bool:
+    """Not much longer than the examples, and without digits if they have none."""
+    fits = len(phrase.split()) <= max(len(example.split()) for example in examples) + 2
+    return fits and (not re.search(r"\d", phrase) or bool(re.search(r"\d", "".join(examples))))
 
 
 def _numbers(text: str) -> list[float]:

@@ -19,7 +19,7 @@ class NoTool(StrEnum):
 EXAMPLES = {
     NoTool.GREETING: ["Hello", "How can you help me?"],
     NoTool.CLOSING: ["Great, thanks", "No, forget it"],
-    NoTool.OTHER: ["Who won the World Cup?", "I had a long day yesterday"],
+    NoTool.OTHER: ["Who won the World Cup?", "I had a long day yesterday", "Delete my account"],
 }
 
 

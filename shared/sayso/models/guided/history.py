@@ -21,6 +21,8 @@ class History:
     """What tools have just answered, if that is how the messages end."""
     draft: Draft | None
     """The call that the previous exchange made, or was working towards."""
+    pending: str | None
+    """The status line of its action, if that still waits for a decision."""
 
 
 def read_history(messages: Sequence[Message], tools: Sequence[AnyTool]) -> History:
@@ -33,7 +35,8 @@ def read_history(messages: Sequence[Message], tools: Sequence[AnyTool]) -> Histo
     text = " ".join(latest[0]["content"].split()) if latest else ""
     answers = takewhile(lambda message: message["role"] == "tool", reversed(latest))
     results = _results(answers)[::-1]
-    return History(text, results, _draft(previous, {tool.name: tool for tool in tools}))
+    pending = (result["error"] for result in _results(previous) if result.get("status") == "pending")
+    return History(text, results, _draft(previous, {tool.name: tool for tool in tools}), next(pending, None))
 
 
 def _results(messages: Iterable[Message]) -> list[dict[str, Any]]:

@@ -12,7 +12,9 @@ LONGEST_RESULT = 3000
 TOO_LONG = "I can only follow short messages. Please say that in a sentence or two."
 
 
-def without_tool(choice: NoTool, tools: Sequence[AnyTool]) -> str:
+def without_tool(choice: NoTool, tools: Sequence[AnyTool], *, pending: str | None) -> str:
+    if pending:  # This may have been a "yes" or a "no", and the user must not think that it counted.
+        return f"{pending} A chat message cannot approve or reject it."
     if choice is NoTool.CLOSING:
         return "All right. Just ask if you need anything else."
     opening = "Hello!" if choice is NoTool.GREETING else "I can't help with that one."

@@ -19,7 +19,7 @@ NUMBERS = (
 )
 UNITS = "|".join(COUNTS.split()[:9] + RANKS.split()[:9])
 FILLER = re.compile(
-    r"at|on|in|of|the|this|for|about|around|sharp|please|(any|some)(time|day)?|time|day|slot|s"
+    r"at|on|in|of|the|this|for|about|around|sharp|please|same|then|(any|some)(time|day)?|time|day|slot|s"
 )
 
 

@@ -1,0 +1,61 @@
+"""What a message asks for, given the exchange before it."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+from sayso.core.tools import AnyTool, WriteTool
+from sayso.models.guided.arguments import extract
+from sayso.models.guided.asking import Asker
+from sayso.models.guided.choice import NoTool, choose
+from sayso.models.guided.draft import Draft
+from sayso.models.guided.history import History
+
+FRAGMENT_WORDS = 6
+
+
+def understand(ask: Asker, tools: Sequence[AnyTool], history: History) -> Draft | NoTool:
+    text, last = history.text, history.draft
+
+    @cache
+    def said_for(tool: AnyTool) -> dict[str, Any]:
+        known = last.arguments if last and last.tool is tool and last.missing else ()
+        return extract(ask, tool, text, skip=known)  # So that an answer lands in a field that was asked for.
+
+    choice = choose(ask, tools, text)
+
+    # Taken alone, "Friday" or "A-17" may look like anything. It is a follow-up if little else is said.
+    if last and choice is not NoTool.CLOSING and (last.waiting or len(text.split()) <= FRAGMENT_WORDS):
+        tool = last.tool if last.missing else _write_that_follows(last.tool, tools)
+        said = said_for(tool)
+        if _is_most_of(text, said):
+            only_looking = choice is not tool and said.keys() <= set(last.tool.input.names)
+            return _draft(last.tool if only_looking else tool, last.arguments | said)
+
+    if isinstance(choice, NoTool):
+        return choice
+    said = said_for(choice)
+    return _draft(choice, (last.arguments if last and _builds_on(last, choice, said) else {}) | said)
+
+
+def _write_that_follows(tool: AnyTool, tools: Sequence[AnyTool]) -> AnyTool:
+    """The write that takes a look-up's arguments and more, as booking follows a search; or else itself."""
+    names = set(tool.input.names)
+    writes = (each for each in tools if isinstance(each, WriteTool) and names < set(each.input.names))
+    return next(writes, tool) if names and not isinstance(tool, WriteTool) else tool
+
+
+def _builds_on(last: Draft, tool: AnyTool, said: dict[str, Any]) -> bool:
+    """Whether this changes part of the last call, or moves between a write and its look-up."""
+    if tool is last.tool:
+        return bool(said) or bool(last.missing)
+    return isinstance(tool, WriteTool) != isinstance(last.tool, WriteTool)
+
+
+def _is_most_of(text: str, said: dict[str, Any]) -> bool:
+    words = {word for value in said.values() for word in str(value).split()}
+    return bool(words) and 2 * len(words) >= len(text.split())
+
+
+def _draft(tool: AnyTool, gathered: dict[str, Any]) -> Draft:
+    return Draft(tool, {name: gathered[name] for name in tool.input.names if name in gathered})
