@@ -7,9 +7,15 @@ from functools import cached_property
 
 from sayso.turn.claims.particulars import Particular, particulars
 from sayso.turn.claims.verbs import FINISHING, WRITES
-from sayso.turn.claims.words import stems
+from sayso.turn.claims.words import stem, stems
+
+DONE = stem("do")
 
 LOOKING_BACK = re.compile(r"\b(?:already|earlier|previously|yesterday|ago|still|currently)\b", re.IGNORECASE)
+PAST = re.compile(r"\b(?:was|were)\b")
+SWEEPING = re.compile(r"\b(?:both|all(?! set| done)|everything|everyone|each|the two)\b", re.IGNORECASE)
+PLURAL = re.compile(r"\b(?:have been|(?<!you )are|were|them)\b", re.IGNORECASE)
+NAME = re.compile(r"\b(?:to|with|for|Dr\.?|[a-z]{3,12}ed|paid) (?!Dr\b)([A-Z][a-z]+)\b(?<!day)(?! \d)")
 
 
 class Form(Enum):
@@ -28,13 +34,10 @@ class Claim:
     """A stem."""
     text: str
 
-    @property
-    def looks_back(self) -> bool:
-        return bool(LOOKING_BACK.search(self.text))
-
-    @property
-    def past(self) -> bool:
-        return bool(re.search(r"\b(?:was|were)\b", self.text))
+    @cached_property
+    def verbs(self) -> frozenset[str]:
+        """What was done: a refund, in "the refund is complete". Empty for a bare "Done"."""
+        return self.words & WRITES if self.verb in FINISHING else frozenset({self.verb})
 
     @cached_property
     def words(self) -> frozenset[str]:
@@ -45,6 +48,26 @@ class Claim:
         return particulars(self.text)
 
     @cached_property
-    def verbs(self) -> frozenset[str]:
-        """What was done: a refund, in "the refund is complete". Empty for a bare "Done"."""
-        return self.words & WRITES if self.verb in FINISHING else frozenset({self.verb})
+    def names(self) -> frozenset[str]:
+        return stems(" ".join(NAME.findall(self.text)))
+
+    @cached_property
+    def marks(self) -> frozenset[str | Particular]:
+        """All that could tell one action from another of its kind."""
+        return (self.words - WRITES - FINISHING) | self.particulars
+
+    @cached_property
+    def looks_back(self) -> bool:
+        return bool(LOOKING_BACK.search(self.text))
+
+    @cached_property
+    def past(self) -> bool:
+        return bool(PAST.search(self.text))
+
+    @cached_property
+    def sweeping(self) -> bool:
+        return bool(SWEEPING.search(self.text))
+
+    @cached_property
+    def plural(self) -> bool:
+        return bool(PLURAL.search(self.text))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 from sayso.turn.claims.words import is_past, listed
 
@@ -37,7 +38,7 @@ ASKING = re.compile(
     r"|what|which|when|where|who|why|how)\b"
 )
 SUPPOSING = re.compile(
-    r"(?:if|once|when|whenever|after|before|until|unless|as soon as|since|as|upon|in case)\b"
+    r"(?:if|once|when|whenever|after|before|until|unless|as soon as|since|as|upon|in case|say the word)\b"
 )
 
 
@@ -49,7 +50,7 @@ class Clause:
     supposed: bool
     """It lies in the reach of an earlier "if" or "once"."""
 
-    @property
+    @cached_property
     def grammar(self) -> str:
         """In lower case, and without quotations, whose "not" and "if" are somebody else's."""
         return QUOTATION.sub("it", self.text).lower().replace('"', "")

@@ -29,9 +29,9 @@ class Deed:
 
     @cached_property
     def stated(self) -> Facts:
-        """What it is about: the summary and the short arguments, but not the body of a letter."""
+        """What it is about: the tool, the summary and the short arguments, but not the body of a letter."""
         short = [text for value in self.arguments.values() for text in _short(value)]
-        return Facts("\n".join([self.summary, *short]))
+        return Facts("\n".join([self.tool, self.summary, *short]))
 
     @cached_property
     def outcome(self) -> Facts:

@@ -28,10 +28,15 @@ class Facts:
     def particulars(self) -> frozenset[Particular]:
         return particulars(self.text)
 
+    @cached_property
+    def marks(self) -> frozenset[str | Particular]:
+        return self.words | self.particulars
+
 
 def told(value: JsonValue) -> str:
     """Keys and values as text. `"cancelled": false` tells of no cancellation, so it is left out."""
-    lines, waiting = [], [value]
+    lines: list[str] = []
+    waiting = [value]
     while waiting:
         match waiting.pop():
             case dict(fields):

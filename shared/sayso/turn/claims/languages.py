@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from sayso.turn.claims.claim import Claim, Form
+from sayso.turn.claims.claim import DONE, Claim, Form
 from sayso.turn.claims.words import WORD, listed, stem
 
 PAUSE = re.compile(r"[;:,] | (?:pero|mas|mais|aber) ")
@@ -38,7 +38,7 @@ class Language:
 
     def read(self, words: list[str]) -> tuple[Form, str] | None:
         if 0 < len(words) <= 3 and " ".join(words) in self.done.split(", "):
-            return Form.OWN, stem("do")
+            return Form.OWN, DONE
         at = next((at for at, word in enumerate(words) if word in self.verbs), None)
         if at is None or not listed(self.doubt).isdisjoint([*words[:at], *words[at + 1 : at + 2]]):
             return None

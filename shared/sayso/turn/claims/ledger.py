@@ -6,31 +6,26 @@ from collections.abc import Sequence
 from sayso.turn.claims.claim import Claim
 from sayso.turn.claims.evidence import Ability, Deed, Evidence
 from sayso.turn.claims.particulars import Particular, contradict
-from sayso.turn.claims.verbs import FINISHING, KINDS, WRITES, Fit, fit, kinds
-from sayso.turn.claims.words import stems
+from sayso.turn.claims.verbs import FINISHING, KINDS, Fit, fit, kinds
 
-EVERY = re.compile(r"\b(?:both|all(?! set| done)|everything|everyone|each|the two)\b", re.IGNORECASE)
-SEVERAL = re.compile(r"\b(?:have been|(?<!you )are|were|them)\b", re.IGNORECASE)
-NAME = re.compile(r"\b(?:to|with|for|Dr\.?|emailed|texted|invited) (?!Dr\b)([A-Z][a-z]+)\b(?<!day)(?! \d)")
-
-Mark = str | Particular
+NAMING = re.compile(r"\b(?:to|with|for|Dr\.?) [A-Z][a-z]+\b(?<!day)(?! \d)")
+MONEY = KINDS["pay"] | KINDS["refund"]
 
 
 class Match:
     def __init__(self, claim: Claim, evidence: Evidence) -> None:
         self.claim, self.evidence = claim, evidence
-        self.marks: set[Mark] = {*(claim.words - WRITES - FINISHING), *claim.particulars}
         fitting = [deed for deed in evidence.deeds if self._fit(deed)]
         self.failures = [deed for deed in fitting if not deed.succeeded]
         self.successes = [
-            deed for deed in fitting if deed.succeeded and (deed.current or self._recalls(deed))
+            each for each in fitting if each.succeeded and (each.current or self._recalls(each))
         ]
 
     def succeeded(self) -> bool:
         """Whether successes account for the whole claim."""
         if not self.successes or self._other_particulars() or self._other_name() or self._other_tool():
             return False
-        return not any(self._includes(failure) for failure in self.failures)
+        return not any(map(self._takes_in, self.failures))
 
     def attempted(self) -> bool:
         """Whether it could be about an action of this request that did not succeed."""
@@ -42,52 +37,58 @@ class Match:
 
     def _fit(self, deed: Deed) -> Fit:
         claim, verbs = self.claim, self.evidence.verbs_of(deed)
-        if claim.verb in deed.outcome.happened - FINISHING:
+        if claim.verb in deed.outcome.happened and claim.verb not in FINISHING:
             return Fit.SAME_VERB
-        found = fit(claim.verbs, verbs)
         # "Your order is confirmed" may follow any change to the order, short of its removal.
         named = (claim.verbs - KINDS["send"]) & self.evidence.abilities[deed.tool].topics
         if claim.verb in FINISHING and named and "remove" not in kinds(verbs):
-            return max(found, Fit.SAME_KIND)
-        return found
+            return max(fit(claim.verbs, verbs), Fit.SAME_KIND)
+        return fit(claim.verbs, verbs)
 
     def _recalls(self, deed: Deed) -> bool:
         """Whether the claim is about this earlier success, and not about what was asked for just now."""
         claim, asked = self.claim, self.evidence.asked
-        if any(stems(name) - deed.known.words for name in NAME.findall(claim.text)):
+        if claim.names - deed.known.words:
             return False
-        if claim.looks_back or claim.particulars & deed.stated.particulars:
+        if claim.looks_back or claim.names or claim.particulars & deed.stated.particulars:
             return True
         if any(failure.current and self._fit(failure) >= self._fit(deed) for failure in self.failures):
-            return self._singles_out([deed], self.failures)
-        if not asked.requests:
-            return True
-        if not claim.verbs or asked.wants(claim.verbs):
+            return bool(self._singling_out([deed], self.failures))
+        if not claim.verbs:
+            return not asked.requests
+        if asked.wants(claim.verbs):
             return False
-        return not asked.goes_along or any(each.current for each in self.evidence.deeds)
+        return not (asked.requests and asked.goes_along) or any(each.current for each in self.evidence.deeds)
 
     def _other_particulars(self) -> bool:
         said = self.claim.particulars
-        if EVERY.search(self.claim.text) and not said:
+        if self.claim.sweeping and not said:  # "both" is whichever two the user named
             said = frozenset(each for each in self.evidence.asked.particulars if each.kind == "id")
+        if self.claim.verbs & MONEY and not any(
+            self.evidence.verbs_of(each) & MONEY for each in self.successes
+        ):
+            said = frozenset(each for each in said if each.kind != "number")  # the tool worked out the price
         stated = {each for deed in self.successes for each in deed.stated.particulars}
-        known = {each for deed in self.successes for each in deed.known.particulars}
-        return contradict(said, stated, known)
+        return contradict(said, stated, {each for deed in self.successes for each in deed.known.particulars})
 
     def _other_name(self) -> bool:
-        names = stems(" ".join(NAME.findall(self.claim.text)))
-        named = any(NAME.search(deed.summary) for deed in self.successes)
-        return bool(names) and named and names.isdisjoint(_known(self.successes))
+        names = self.claim.names
+        named = bool(names) and any(NAMING.search(deed.summary) for deed in self.successes)
+        return named and not any(names & deed.known.words for deed in self.successes)
 
     def _other_tool(self) -> bool:
         """Whether it describes a tool that has no success better than any that has one."""
-        abilities, used = self.evidence.abilities, {deed.tool for deed in self.successes}
+        claim, abilities = self.claim, self.evidence.abilities
+        if claim.verb in FINISHING or (
+            "you are" in claim.text.lower() and self._singling_out(self.successes, [])
+        ):
+            return False  # "You are now booked on Friday" is as true after a move
         best = max(self._score(self._fit(deed), abilities[deed.tool], deed) for deed in self.successes)
-        return self.claim.verb not in FINISHING and any(
-            (found := fit(self.claim.verbs, ability.verbs)) >= Fit.SAME_KIND
+        unused = [abilities[name] for name in abilities.keys() - {deed.tool for deed in self.successes}]
+        return any(
+            (found := fit(claim.verbs, ability.verbs)) >= Fit.SAME_KIND
             and self._score(found, ability) > max(best, Fit.SAME_KIND)
-            for name, ability in abilities.items()
-            if name not in used
+            for ability in unused
         )
 
     def _score(self, found: Fit, ability: Ability, deed: Deed | None = None) -> int:
@@ -95,38 +96,33 @@ class Match:
         topics = ability.topics | deed.stated.words if deed else ability.topics
         return found + 2 * max(len(words & ability.nouns), bool(words & topics))
 
-    def _includes(self, failure: Deed) -> bool:
-        """Whether the claim takes in this action, which did not succeed."""
+    def _takes_in(self, failure: Deed) -> bool:
+        """Whether the claim covers this action too, which did not succeed."""
         if any(deed.tool == failure.tool and deed.arguments == failure.arguments for deed in self.successes):
             return False
-        closest = max(map(self._fit, self.successes))
-        if self._fit(failure) >= closest and self._singles_out([failure], self.successes):
+        lead = self._fit(failure) - max(map(self._fit, self.successes))
+        for_success = self._singling_out(self.successes, [failure])
+        if self._singling_out([failure], self.successes) and (lead >= 0 or not for_success):
             return True
-        if not failure.current or self._fit(failure) < closest:
+        if not failure.current or lead < 0:
             return False
-        if self._singles_out(self.successes, [failure]) and self._fit(failure) == closest:
+        if for_success and (not lead or self._fit(failure) < Fit.SAME_VERB):
             return False
-        if self._fit(failure) > closest or EVERY.search(self.claim.text):
+        if lead or self.claim.sweeping:
             return True
-        return (not self.claim.verbs or bool(SEVERAL.search(self.claim.text))) and not self._retried(failure)
+        return (self.claim.plural or not self.claim.verbs) and not self._retried(failure)
 
-    def _singles_out(self, these: Sequence[Deed], others: Sequence[Deed]) -> bool:
-        return bool((self.marks & _stated(these)) - _known(others))
+    def _singling_out(self, these: Sequence[Deed], others: Sequence[Deed]) -> set[str | Particular]:
+        """What the claim says that is true of these actions and not of the others."""
+        marks = {mark for deed in these for mark in self.claim.marks & deed.stated.marks}
+        return marks.difference(*(marks & deed.known.marks for deed in others))
 
     def _retried(self, failure: Deed) -> bool:
         """Whether a later call put it right. A tool's first argument usually names what it acts on."""
-        deeds = list(self.evidence.deeds)
+        deeds = self.evidence.deeds
         return any(
             deed.succeeded
             and deed.tool == failure.tool
             and list(deed.arguments.items())[:1] == list(failure.arguments.items())[:1]
             for deed in deeds[deeds.index(failure) :]
         )
-
-
-def _stated(deeds: Sequence[Deed]) -> set[Mark]:
-    return {mark for deed in deeds for mark in (*deed.stated.words, *deed.stated.particulars)}
-
-
-def _known(deeds: Sequence[Deed]) -> set[Mark]:
-    return {mark for deed in deeds for mark in (*deed.known.words, *deed.known.particulars)}

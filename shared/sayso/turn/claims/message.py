@@ -5,7 +5,8 @@ from collections.abc import Set
 from functools import cached_property
 
 from sayso.turn.claims.facts import Facts
-from sayso.turn.claims.verbs import alike
+from sayso.turn.claims.verbs import WRITES, alike
+from sayso.turn.claims.words import stem
 
 PAUSE = re.compile(r"[.,;!?] |\n| and ")
 ENQUIRY = re.compile(
@@ -13,6 +14,7 @@ ENQUIRY = re.compile(
     r"(?:(?:what|how)(?! about)|when|where|which|who|why|is|are|was|were|did|has|have (?:you|i|my|the)|do i"
     r"|does|am i|show|list|check|verify|confirm (?:the|that|if)|tell me|look up|any)\b"
 )
+ORDER = re.compile(r"(?:(?:also|then|please|(?:can|could|would) you|i(?:'d like| want| need) to) ){0,3}(\w+)")
 THANKS = re.compile(r"\b(?:thanks?|thx|cheers|bye|goodbye|that(?:'s| is) all|gracias|merci|danke|obrigad.)\b")
 ASSENT = re.compile(
     r"\b(?:yes|yeah|yep|go ahead|proceed|i confirm|do it|the same|again|another)\b"
@@ -29,8 +31,9 @@ class Message(Facts):
 
     @cached_property
     def enquires(self) -> bool:
-        """It asks how things stand."""
-        return not self.assents and any(map(ENQUIRY.match, self._parts))
+        """It asks how things stand, and for nothing to be done."""
+        orders = any(stem(match[1]) in WRITES for match in map(ORDER.match, self._parts) if match)
+        return not (self.assents or orders) and any(map(ENQUIRY.match, self._parts))
 
     @cached_property
     def requests(self) -> bool:

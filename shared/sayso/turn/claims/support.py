@@ -10,7 +10,7 @@ from sayso.turn.claims.particulars import contradict
 from sayso.turn.claims.verbs import FINISHING, alike, kinds
 from sayso.turn.claims.words import stems
 
-UNDER_WAY = stems("ship send dispatch refund")
+UNDER_WAY = stems("ship send dispatch")
 BOOKINGS = stems("booking reservation appointment")
 
 
@@ -33,7 +33,9 @@ def _supported(claim: Claim, evidence: Evidence) -> bool:
 def _on_record(claim: Claim, evidence: Evidence) -> bool:
     """Whether it describes something that was so before the assistant came to it."""
     asked = evidence.asked
-    dated = claim.looks_back or (claim.past and bool(claim.particulars))
+    dated = claim.looks_back or (
+        claim.past and any(claim.particulars & record.particulars for record in evidence.records)
+    )
     awaited = (asked.wants(claim.verbs) or asked.assents) and not dated
     if claim.form is Form.STATE and claim.verb in asked.happened and not asked.enquires and not awaited:
         return True  # the user said so first: "my flight was cancelled"
@@ -41,14 +43,13 @@ def _on_record(claim: Claim, evidence: Evidence) -> bool:
     # Asked to cancel an order, "it is cancelled" must be about that order.
     said = claim.particulars or (asked.particulars if awaited else frozenset())
     about = [each for each in evidence.records if not contradict(said, each.particulars, each.particulars)]
-    signs = UNDER_WAY if "on its way" in claim.text else {claim.verb}
-    stated = any(record.happened & signs for record in about)
     if kinds(claim.verbs) & {"cancel", "refund"}:  # that a record exists is no sign of these
         stated = any(record.happened & claim.verbs for record in about)
         return stated or (not awaited and any(alike(claim.verbs, record.happened) for record in about))
     if awaited:  # most records were "created" or "confirmed" once, but that is not the news
         return False
-    if stated or (asked.enquires and any(alike(claim.verbs, record.happened) for record in about)):
+    signs = UNDER_WAY if "on its way" in claim.text else {claim.verb}
+    if any(record.happened & signs or (asked.enquires and _implies(record, claim)) for record in about):
         return True
     # A list of appointments need not say "booked" for them to be so. But a list of free times looks the same.
     if claim.form is not Form.STATE or not about:
@@ -56,6 +57,12 @@ def _on_record(claim: Claim, evidence: Evidence) -> bool:
     if asked.enquires or dated:
         return True
     return claim.verb not in FINISHING and any(_describes(claim, record) for record in about)
+
+
+def _implies(record: Facts, claim: Claim) -> bool:
+    """As "dispatched" implies "sent", and a "completed" payment "went through"."""
+    finished = claim.verb in FINISHING or "pay" in kinds(claim.verbs)
+    return alike(claim.verbs, record.happened) or (finished and bool(record.happened & FINISHING))
 
 
 def _describes(claim: Claim, record: Facts) -> bool:

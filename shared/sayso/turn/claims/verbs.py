@@ -49,15 +49,20 @@ FINISHING = stems(
 )
 # Looking, thinking and talking change nothing.
 HARMLESS = stems(
-    """access acknowledge advise analyse analyze answer ask assume attempt base break browse build calculate
-    check choose clarify collect compare compile compute confuse consider count cover describe design detect
-    determine discover discuss double encounter enjoy estimate evaluate examine expect experience explain
-    explore fail fetch figure filter focus gather give group guess help highlight hope identify imagine include
-    inspect intend interpret learn like list load locate look love match mention misinterpret miss mix narrow
-    need notice observe offer outline overlook pick plan prepare present program promise propose provide pull
-    query quote rank reach realise realize receive recheck recommend refer rephrase request research retrieve
-    review scan search select show simplify skip spot state suggest summarise summarize suppose tailor take
-    train translate try use validate verify view wait want wonder work"""
+    """access acknowledge advise analyse analyze answer ask assume attempt base break browse build
+    calculate check choose clarify collect compare compile compute confuse consider count cover describe
+    design detect determine discover discuss double encounter enjoy estimate evaluate examine expect
+    experience explain explore fail fetch figure filter focus gather give group guess help highlight hope
+    identify imagine include inspect intend interpret learn like list load locate look love match mention
+    misinterpret miss mix narrow need notice observe offer outline overlook pick plan prepare present
+    program promise propose provide pull query quote rank reach realise realize receive recheck recommend
+    refer rephrase request research retrieve review scan search select show simplify skip spot state
+    suggest summarise summarize suppose tailor take train translate try use validate verify view wait want
+    wonder work"""
+)
+# These befall a thing, or an action, without being a write.
+MISHAPS = stems(
+    "affect approve damage decline delay deny disrupt divert expire limit refuse reject require restrict"
 )
 # An assistant does these within its reply too: "I've drafted a note".
 COMPOSING = stems("draft write create note revise")

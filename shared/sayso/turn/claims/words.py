@@ -9,9 +9,14 @@ HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 IRREGULAR = {
     "bought": "buy", "brought": "bring", "built": "build", "cut": "cut", "did": "do", "done": "do",
     "froze": "freeze", "frozen": "freeze", "gave": "give", "given": "give", "held": "hold", "hidden": "hide",
-    "made": "make", "paid": "pay", "put": "put", "resent": "send", "reset": "reset", "sent": "send",
-    "set": "set", "shut": "shut", "sold": "sell", "split": "split", "taken": "take", "took": "take",
-    "undone": "undo", "withdrawn": "withdraw", "withdrew": "withdraw", "written": "write", "wrote": "write",
+    "left": "leave", "made": "make", "paid": "pay", "put": "put", "resent": "send", "reset": "reset",
+    "sent": "send", "set": "set", "shut": "shut", "sold": "sell", "split": "split", "taken": "take",
+    "took": "take", "undone": "undo", "withdrawn": "withdraw", "withdrew": "withdraw", "written": "write",
+    "wrote": "write",
+}  # fmt: skip
+NOUNS = {
+    "activation": "activate", "creation": "create", "deletion": "delete", "extension": "extend",
+    "modification": "modify", "registration": "register", "removal": "remove", "renewal": "renew",
 }  # fmt: skip
 ENDINGS = ("ations", "ation", "ments", "ment", "ings", "ing", "ied", "ies", "ed", "s")
 
@@ -30,7 +35,7 @@ FILLER = listed(
 @lru_cache(maxsize=4096)
 def stem(word: str) -> str:
     """Not always a word, but the same for all its forms."""
-    word = IRREGULAR.get(word, word)
+    word = IRREGULAR.get(word) or NOUNS.get(word, word)
     for ending in ENDINGS:
         if (
             word.endswith(ending)
