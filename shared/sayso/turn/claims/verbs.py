@@ -45,7 +45,8 @@ WRITES = frozenset().union(*KINDS.values())
 
 # These say that something was finished, and leave it to a noun to say what: "the refund is complete".
 FINISHING = stems(
-    "do make complete confirm process finish finalize finalise handle sort settle initiate execute fix resolve"
+    """do make complete confirm process finish finalize finalise handle sort settle initiate execute fix
+    resolve"""
 )
 # Looking, thinking and talking change nothing.
 HARMLESS = stems(
