@@ -18,6 +18,7 @@ class Endpoint:
     url: str
     guided: bool
     key: str | None = field(default=None, repr=False)
+    embedded: bool = False
 
 
 @contextmanager
@@ -28,7 +29,7 @@ def open_model(name: str | None, url: str | None, *, guided: bool) -> Iterator[E
         from sayso.local.embedded import serve
 
         with serve(name) as model:
-            yield Endpoint(model.name, model.url, guided=True)
+            yield Endpoint(model.name, model.url, guided=True, embedded=True)
         return
 
     name = name or os.environ.get("OPENAI_MODEL")
