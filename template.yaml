@@ -268,6 +268,18 @@ Resources:
         Withdraw:
           Type: Api
           Properties: {RestApiId: !Ref Api, Method: POST, Path: "/v1/actions/{id}/withdraw"}
+        DecideTogether:
+          Type: Api
+          Properties: {RestApiId: !Ref Api, Method: POST, Path: /v1/decisions}
+        Undo:
+          Type: Api
+          Properties: {RestApiId: !Ref Api, Method: POST, Path: "/v1/actions/{id}/undo"}
+        Settle:
+          Type: Api
+          Properties: {RestApiId: !Ref Api, Method: POST, Path: "/v1/actions/{id}/settle"}
+        Rate:
+          Type: Api
+          Properties: {RestApiId: !Ref Api, Method: POST, Path: "/v1/actions/{id}/rating"}
         OpenLink:
           Type: Api
           Properties: {RestApiId: !Ref Api, Method: GET, Path: "/approve/{token}"}
@@ -352,6 +364,24 @@ Resources:
         Action:
           Type: Api
           Properties: {RestApiId: !Ref Api, Method: GET, Path: "/v1/actions/{id}"}
+        Audit:
+          Type: Api
+          Properties: {RestApiId: !Ref Api, Method: GET, Path: /v1/audit}
+        ParkedJobs:
+          Type: Api
+          Properties: {RestApiId: !Ref Api, Method: GET, Path: /v1/parked-jobs}
+        SettleJob:
+          Type: Api
+          Properties: {RestApiId: !Ref Api, Method: POST, Path: "/v1/parked-jobs/{id}/settle"}
+        Allowances:
+          Type: Api
+          Properties: {RestApiId: !Ref Api, Method: GET, Path: /v1/allowances}
+        Allow:
+          Type: Api
+          Properties: {RestApiId: !Ref Api, Method: PUT, Path: "/v1/allowances/{assistant}/{tool}"}
+        Revoke:
+          Type: Api
+          Properties: {RestApiId: !Ref Api, Method: DELETE, Path: "/v1/allowances/{assistant}/{tool}"}
 
   RecordsRole:
     Type: AWS::IAM::Role

@@ -7,6 +7,7 @@ import pytest
 import time_machine
 from moto import mock_aws
 
+from sayso import Assistant
 from sayso.aws import Clients
 from sayso.testing import ScriptedModel
 from tests.world import World
@@ -78,6 +79,15 @@ def new_world(aws, model, tmp_path, monkeypatch):
 def world(new_world):
     with new_world() as world:
         yield world
+
+
+@pytest.fixture
+def bank(world):
+    """An assistant for a test to add tools to. The model has a stock answer for any follow-up."""
+    assistant = Assistant("bank", instructions="")
+    world.deploy(assistant)
+    world.model.otherwise = "I see."
+    return assistant
 
 
 @pytest.fixture(scope="session")

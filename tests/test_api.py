@@ -10,29 +10,30 @@ from tests.shop import effects
 def walk(world):
     """Every route in the OpenAPI document, aimed at what belongs to `member`."""
     action = world.propose("send_card", text="private words")
-    ids = {
-        "turns": f"{action['conversation_id']}-1",
-        "conversations": action["conversation_id"],
-        "actions": action["id"],
+    conversation = action["conversation_id"]
+    ids = {"turns": f"{conversation}-1", "conversations": conversation, "actions": action["id"]}
+    bodies = {
+        "/v1/chat": {"assistant": "shop", "message": "Hi", "conversation_id": conversation},
+        "/v1/actions/{id}/decision": {"decision": "approve", "revision": 1},
+        "/v1/decisions": {"decision": "approve", "actions": [{"id": action["id"], "revision": 1}]},
+        "/v1/actions/{id}/settle": {"outcome": "failed", "note": "Checked"},
+        "/v1/actions/{id}/rating": {"rating": 1},
+        "/v1/parked-jobs/{id}/settle": {"resolution": "drop"},
     }
-    chat = {"assistant": "shop", "message": "Hi", "conversation_id": action["conversation_id"]}
-    bodies = {"chat": chat, "decision": {"decision": "approve", "revision": 1}}
-    requests = [
-        (
-            method.upper(),
-            path.replace("{id}", ids.get(path.split("/")[2], "")),
-            bodies.get(path.split("/")[-1]),
-        )
-        for path, methods in world.http("GET", "/v1/openapi.json").json["paths"].items()
-        for method in methods
-        if path.startswith("/v1/")
-    ]
-    assert len(requests) >= 11
+    requests = []
+    for path, methods in world.http("GET", "/v1/openapi.json").json["paths"].items():
+        if path.startswith("/v1/"):
+            url = path.format(
+                id=ids.get(path.split("/")[2], conversation), assistant="shop", tool="send_card"
+            )
+            requests += [(method.upper(), url + "?assistant=shop", bodies.get(path)) for method in methods]
+    assert len(requests) >= 21
     world.settle()
-    yield [(method, path + "?assistant=shop", body) for method, path, body in requests]
+    yield sorted(requests, reverse=True)  # PUT before DELETE
     world.settle()
     assert (world.member.action(action), effects()) == (action, [])
     assert len(world.member.messages(action)) == 2
+    assert world.member.get("/v1/allowances")["items"] == []
 
 
 @pytest.mark.parametrize("key", [None, "sayso_", "sayso_YWNtZQptZW1iZXIKMDA", "a.b.c", "é"])
@@ -50,9 +51,14 @@ def test_no_route_shows_or_changes_what_is_another_users_or_tenants(world, walk,
     owned = world.member.get("/v1/conversations")["items"][0]["id"]
     for method, path, body in walk:
         answer = getattr(world, stranger).request(method, path, body)
-        assert answer.status == (404 if owned in f"{path}{body}" else 200), path
         assert "private" not in answer.text
-        assert owned not in answer.text
+        if path.startswith("/v1/decisions"):
+            assert [item["status"] for item in answer.json["items"]] == [404]
+        elif path.startswith("/v1/parked-jobs") and stranger != "outsider":  # who is an admin elsewhere
+            assert answer.status == 403
+        else:
+            assert answer.status in ((404,) if owned in f"{path}{body}" else (200, 204)), path
+            assert owned not in answer.text
 
 
 def test_keys_are_stored_hashed_and_stop_at_once_when_revoked_or_disabled(world):

@@ -167,7 +167,8 @@ def test_a_denied_write_is_recorded_and_explained(world):
     turn = world.member.say("Refund everything")
 
     assert turn["reply"] == (
-        "Not allowed: Refund 5000 on order A1. Refunds above 1000 go through the bank.\n\nPlease call the bank."
+        "Not allowed: Refund 5000 on order A1. Refunds above 1000 go through the bank.\n\n"
+        "Please call the bank."
     )
     assert [action["status"] for action in world.member.actions()] == ["denied"]
     assert world.member.decide(turn["actions"][0]).status == 409

@@ -10,15 +10,6 @@ from tests.shop import effects
 from tests.world import Crash, aws_error
 
 
-@pytest.fixture
-def bank(world):
-    """An assistant for a test to add tools to. The model has a stock answer for any follow-up."""
-    assistant = Assistant("bank", instructions="")
-    world.deploy(assistant)
-    world.model.otherwise = "I see."
-    return assistant
-
-
 def test_a_refusal_from_the_tool_is_a_failure_with_its_message(world):
     world.model.otherwise = "Try another card."
     action = world.carry_out(world.propose("refund", order_id="declined", amount=5))
@@ -378,4 +369,4 @@ def test_a_job_that_keeps_failing_is_sent_ever_more_rarely_and_then_parked(world
 
     assert sweeps(8, 61) == [2, 2, 2, 0, 2, 0, 0, 2]
     assert sweeps(28, 3610)[-3:] == [0, 0, 0]
-    assert {row["due_shard"]["S"] for row in world.rows() if "job" in row} == {"parked"}
+    assert {job["kind"] for job in world.admin.get("/v1/parked-jobs")["items"]} == {"advance", "ask"}

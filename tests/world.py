@@ -1,4 +1,4 @@
-"""The real handlers in one process. Storage is moto's; queues, workflows and mail wait until a test runs them."""
+"""The real handlers in one process. Storage is moto's; queues and workflows wait until a test runs them."""
 
 import io
 import json
@@ -22,7 +22,7 @@ LAMBDA = SimpleNamespace(get_remaining_time_in_millis=lambda: 60_000)
 FUNCTIONS = {
     "/v1/chat": "chat",
     "/v1/(starters|openapi.json)": "starters",
-    "/approve/.*|/v1/actions/[^/]*/.*": "approval",
+    "/approve/.*|/v1/actions/[^/]*/.*|/v1/decisions": "approval",
     ".*": "records",
 }
 PEOPLE = {
@@ -103,11 +103,20 @@ class World:
 
     def propose(self, tool, conversation=None, /, **arguments):
         """Have the model propose one write to `member`, and return the action."""
-        self.model.will(call(tool, **{"more": False} | arguments))
-        [action] = self.member.say(f"Please {tool}", conversation, next(iter(self.runtime.assistants)))[
+        [action] = self.say(f"Please {tool}", conversation, call(tool, **{"more": False} | arguments))[
             "actions"
         ]
         return action
+
+    def say(self, message, conversation=None, *script):
+        """`member` speaks to the first assistant, and the model answers from this script."""
+        self.model.will(*script)
+        return self.member.say(message, conversation, next(iter(self.runtime.assistants)))
+
+    def undo(self, action, by=None):
+        answer = (by or self.member).request("POST", f"/v1/actions/{action['id']}/undo")
+        self.settle()
+        return answer
 
     def carry_out(self, action, by=None):
         (by or self.member).decide(action).ok()

@@ -1,46 +1,20 @@
-"""An action, and the one state machine that all of them pass through."""
+"""An action: one write, with all that is known about it."""
 
 from datetime import datetime
-from enum import StrEnum
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict, JsonValue
+from pydantic import BaseModel, ConfigDict, Field, JsonValue
 
+from sayso.actions.approval import Approval
+from sayso.actions.status import DECLINED, NEXT, Status
 from sayso.conversations.entries import Thread
 from sayso.core import clock
 from sayso.core.context import User
-from sayso.core.policies import Ask
 from sayso.core.signature import Arguments
 from sayso.identity.people import ADMIN
 from sayso.store import Item, Job, Key, tenant_partition
 
 ADVANCE_JOB = "advance"
-
-
-class Status(StrEnum):
-    PENDING = "pending"
-    APPROVED = "approved"
-    RUNNING = "running"
-    SUCCEEDED = "succeeded"
-    FAILED = "failed"
-    UNKNOWN = "unknown"
-    REJECTED = "rejected"
-    EXPIRED = "expired"
-    WITHDRAWN = "withdrawn"
-    DENIED = "denied"
-
-
-UNDER_WAY = {Status.PENDING, Status.APPROVED, Status.RUNNING}
-DECLINED = {Status.REJECTED, Status.EXPIRED, Status.WITHDRAWN}
-
-NEXT = {
-    Status.PENDING: {Status.APPROVED, *DECLINED},
-    Status.APPROVED: {Status.RUNNING, Status.FAILED},
-    Status.RUNNING: {Status.RUNNING, Status.SUCCEEDED, Status.FAILED, Status.UNKNOWN},
-    Status.UNKNOWN: {Status.SUCCEEDED, Status.FAILED},
-    # Only when `verify` found nothing, and the write's own late answer then proved it wrong.
-    Status.FAILED: {Status.SUCCEEDED},
-}
 
 
 class Event(BaseModel):
@@ -50,7 +24,7 @@ class Event(BaseModel):
 
     at: datetime
     event: str
-    revision: int
+    revision: int | None = None
     by: str | None = None
     channel: str | None = None
     note: str | None = None
@@ -58,12 +32,14 @@ class Event(BaseModel):
     after: Arguments | None = None
 
 
-class Vote(BaseModel):
+class Grounds(BaseModel):
+    """Why the model believes that the user wants this."""
+
     model_config = ConfigDict(defer_build=True)
 
-    user: str
-    roles: frozenset[str]
-    channel: str
+    confidence: float = Field(ge=0, le=1)
+    reason: str = Field(max_length=1000)
+    quote: str = Field(max_length=2000)
 
 
 def action_key(tenant: str, action_id: str) -> Key:
@@ -73,23 +49,27 @@ def action_key(tenant: str, action_id: str) -> Key:
 class Action(Item):
     id: str
     thread: Thread
-    turn: int
-    step: int
-    group: list[str]
+    place: tuple[int, int] | None = None
+    """The entry and the step that proposed it. None if a person did, outside any turn."""
+    group: list[str] = []
     """The ids of all the actions from its step, in the order proposed."""
     assistant: str
     tool: str
     fingerprint: str
-    more: bool
+    more: bool = False
+    grounds: Grounds | None = None
+    undoes: str | None = None
     created_at: datetime
 
     revision: int = 1
     arguments: Arguments
     summary: str
-    ask: Ask | None = None
+    approval: Approval | None = None
     """None if nobody was asked."""
-    votes: list[Vote] = []
-    expires_at: datetime | None = None
+    waived: bool = False
+    """The requester's "always allow" stood in for their approval."""
+    hidden: bool = False
+    """Recorded for the tenant's admins only: it never ran, and its user was never told of it."""
 
     status: Status
     history: list[Event] = []
@@ -99,6 +79,13 @@ class Action(Item):
     result: JsonValue = None
     verified: bool = False
     receipt: str | None = None
+    rating: int | None = None
+
+    undo_id: str | None = None
+    """The action that is reversing it, or has."""
+    footprint: list[tuple[Key, str]] = []
+    proof: str | None = None
+    """Digests of the records that it wrote, and of what `verify` found. An undo requires them unchanged."""
 
     due: datetime | None = None
     """When `advance` next has something to do. While running, the end of the claim."""
@@ -124,42 +111,34 @@ class Action(Item):
         return self.thread.user
 
     @property
-    def lapsed(self) -> bool:
-        """Past its time, though perhaps not yet marked as expired."""
-        return (
-            self.status is Status.PENDING and self.expires_at is not None and self.expires_at <= clock.now()
-        )
+    def waiting(self) -> Approval | None:
+        """Its approval, for as long as it can still be decided."""
+        approval = self.approval if self.status is Status.PENDING else None
+        return approval if approval and clock.now() < approval.expires_at else None
 
     @property
     def shown_status(self) -> Status:
-        return Status.EXPIRED if self.lapsed else self.status
+        """Expiry counts from its moment, not from when the ledger gets round to it."""
+        return Status.EXPIRED if self.status is Status.PENDING and not self.waiting else self.status
 
     @property
     def wants_model(self) -> bool:
         """Whether its outcome leaves something for the model to do or to explain."""
-        return self.more or not (
-            self.status is Status.SUCCEEDED or (self.status in DECLINED and not self.reason)
+        plain = self.status in (Status.SUCCEEDED, Status.UNDONE) or (
+            self.status in DECLINED and not self.reason
         )
+        return self.more or not plain
 
     def proposes(self, arguments: Arguments) -> bool:
         """Whether any of its revisions has these arguments."""
         return arguments == self.arguments or any(arguments == event.before for event in self.history)
 
     def approver(self, user: User) -> bool:
-        return self.ask is not None and self.ask.admits(user.id, user.roles, requester=self.requester)
+        return self.approval is not None and self.approval.admits(user)
 
     def visible_to(self, user: User) -> bool:
         took_part = user.id == self.requester or any(event.by == user.id for event in self.history)
-        return took_part or ADMIN in user.roles or self.approver(user)
-
-    def satisfies(self, ask: Ask) -> bool:
-        counted = {
-            vote.user
-            for vote in self.votes
-            if ask.admits(vote.user, vote.roles, requester=self.requester)
-            and (vote.channel == "link" or not ask.link_only)
-        }
-        return len(counted) >= ask.quorum
+        return ADMIN in user.roles or (not self.hidden and (took_part or self.approver(user)))
 
     def note(self, event: str, **details: Any) -> None:
         self.history.append(Event(at=clock.now(), event=event, revision=self.revision, **details))

@@ -5,15 +5,16 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from sayso.actions.action import Action, Status
+from sayso.actions.action import Action
+from sayso.actions.approval import Approval
 from sayso.actions.ledger import Ledger
 from sayso.actions.links import Links
 from sayso.actions.receipts import argument_lines
 from sayso.core import clock
 from sayso.core.clock import Deadline
-from sayso.core.context import Caller
 from sayso.core.errors import Unavailable
 from sayso.core.text import sentence
+from sayso.identity.caller import Caller
 from sayso.identity.directory import Directory
 from sayso.jobs import Jobs
 from sayso.outbox.email import Mailer, Undeliverable
@@ -26,21 +27,22 @@ SENDING = timedelta(seconds=20)  # longer than one send can take
 
 
 class Question(Item):
-    """The job of asking about one revision."""
+    """The job of asking about one revision: at first, or again as a reminder or an escalation."""
 
     action: Key
     revision: int
+    round: int
     due: datetime
     asked: list[str] = []
     failures: int = 0
 
     @classmethod
     def about(cls, action: Action) -> "Question":
-        return cls(action=action.key, revision=action.revision, due=clock.now())
+        return cls(action=action.key, revision=action.revision, round=len(action.history), due=clock.now())
 
     @property
     def key(self) -> Key:
-        return Key(self.action.pk, f"question#{self.revision}")
+        return Key(self.action.pk, f"question#{self.round}")
 
     @property
     def job(self) -> Job:
@@ -62,9 +64,11 @@ class Asking:
         if question is None or question.due > clock.now():
             return
         action = self.ledger.at(question.action)
-        current = action.shown_status is Status.PENDING and action.revision == question.revision
+        approval = action.waiting if action.revision == question.revision else None
         with suppress(Conflict):  # another worker has the question
-            if not (self.mailer and current) or self._ask_all(self.mailer, question, action, deadline):
+            if not (self.mailer and approval) or self._ask_all(
+                self.mailer, question, action, approval, deadline
+            ):
                 self.store.commit(Delete(key))
                 return
             question.failures += 1
@@ -72,11 +76,14 @@ class Asking:
             self.store.commit(Put(question))
             self.jobs.send(question.job)
 
-    def _ask_all(self, mailer: Mailer, question: Question, action: Action, deadline: Deadline) -> bool:
+    def _ask_all(
+        self, mailer: Mailer, question: Question, action: Action, approval: Approval, deadline: Deadline
+    ) -> bool:
         """False if some are still to be asked. One address that fails does not hold up the others."""
         tenant, complete = action.thread.tenant, True
+        subject = "Still waiting for approval" if approval.reminders else "Approval needed"
         requester = self.directory.user(tenant, action.requester)
-        for user in self._candidates(action):
+        for user in self._candidates(tenant, approval):
             approver = None if user in question.asked else self.directory.caller(tenant, user)
             if not approver or not approver.user.email or not action.approver(approver.user):
                 continue
@@ -84,10 +91,12 @@ class Asking:
                 return False
             question.due = clock.now() + SENDING
             self.store.commit(Put(question))
-            link = f"{self.public_url}/approve/{self.links.mint(action, user)}"
-            body = _letter(action, approver, (requester and requester.name) or action.requester, link)
+            link = f"{self.public_url}/approve/{self.links.mint(action, user, approval.expires_at)}"
+            body = _letter(
+                action, approval, approver, (requester and requester.name) or action.requester, link
+            )
             try:
-                mailer.send(approver.user.email, f"Approval needed: {action.summary}", body)
+                mailer.send(approver.user.email, f"{subject}: {action.summary}", body)
             except Undeliverable:
                 log.warning("An approver's address is refused", extra={"action": action.id, "user": user})
             except Unavailable as error:
@@ -97,18 +106,17 @@ class Asking:
             question.asked.append(user)
         return complete
 
-    def _candidates(self, action: Action) -> list[str]:
-        ask = action.ask
-        if ask is None or not ask.names_others:
-            return [action.requester]
-        holders = self.directory.holders(action.thread.tenant, ask.role) if ask.role else []
-        voted = {vote.user for vote in action.votes} if not ask.link_only else set()
-        return [user for user in dict.fromkeys([*ask.users, *holders]) if user not in voted]
+    def _candidates(self, tenant: str, approval: Approval) -> list[str]:
+        users: list[str] = []
+        for ask in approval.reached:
+            users += ask.users if ask.names_others else [approval.requester]
+            users += self.directory.holders(tenant, ask.role) if ask.role else []
+        return [user for user in dict.fromkeys(users) if not approval.has_voted(user)]
 
 
-def _letter(action: Action, approver: Caller, requester: str, link: str) -> str:
+def _letter(action: Action, approval: Approval, approver: Caller, requester: str, link: str) -> str:
     who = "You asked" if approver.user.id == action.requester else f"{requester} asks"
-    until = (action.expires_at or clock.now()).astimezone(approver.user.zone)
+    until = approval.expires_at.astimezone(approver.user.zone)
     arguments = "".join(f"  {name}: {value}\n" for name, value in argument_lines(action.arguments))
     # The link comes before anything that a model wrote, which could hold a link of its own.
     return (

@@ -3,21 +3,24 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import timedelta
-from typing import Any, Literal
+from typing import Literal
 
-from sayso.actions.action import Action, Status, Vote
+from sayso.actions.action import Action
+from sayso.actions.approval import Approval
 from sayso.actions.asking import Question
 from sayso.actions.ledger import Ledger
-from sayso.actions.toolbox import Toolbox
-from sayso.actions.workbench import Draft, for_people
+from sayso.actions.status import Status
+from sayso.actions.task import Draft
+from sayso.actions.toolbox import Order, Toolbox
+from sayso.actions.workbench import for_people
 from sayso.actions.workflow import Workflow
 from sayso.core import clock
 from sayso.core.clock import Deadline
-from sayso.core.context import Caller
+from sayso.core.context import User
 from sayso.core.errors import Forbidden, Invalid, OutOfTime, Problem, ToolError, Unavailable
+from sayso.core.policies import Ask
 from sayso.core.signature import Arguments
-from sayso.core.tools import WriteTool
-from sayso.identity.directory import Directory
+from sayso.identity.caller import Caller
 from sayso.jobs import Jobs
 from sayso.store import Put, retrying
 
@@ -27,7 +30,7 @@ HEAD_START = timedelta(seconds=5)  # for the workflow, before the sweeper steps 
 
 
 class Stale(Problem):
-    """The decision did nothing, because the action is no longer the one that it was made about."""
+    """The request did nothing, because the action is not in the state that it needs."""
 
     status = 409
 
@@ -52,34 +55,33 @@ class Decisions:
     workflow: Workflow
     toolbox: Callable[[], Toolbox]
     """Only an edit needs it, and making it imports the assistants."""
-    directory: Directory
     jobs: Jobs
 
     def decide(self, caller: Caller, action_id: str, decision: Decision) -> Action:
         if decision.verdict == "reject" and decision.arguments:
             raise Invalid("`arguments` go with an approval. To refuse, leave them out.")
-        return self._act(caller, action_id, lambda action: self._decide(caller, action, decision))
+        return self._act(caller, action_id, lambda action: self._decide(caller.user, action, decision))
 
     def withdraw(self, caller: Caller, action_id: str, *, channel: str) -> Action:
-        def apply(action: Action) -> list[Question] | None:
+        def apply(action: Action) -> bool:
             if caller.user.id != action.requester:
                 raise Forbidden("Only the person who asked for an action can withdraw it.")
             if action.status is Status.WITHDRAWN:
-                return None
-            _require_pending(action)
+                return False
+            _still_waiting(action)
             action.move(Status.WITHDRAWN, by=caller.user.id, channel=channel)
-            return []
+            return True
 
         return self._act(caller, action_id, apply)
 
-    def _act(
-        self, caller: Caller, action_id: str, apply: Callable[[Action], list[Question] | None]
-    ) -> Action:
-        """`apply` returns the questions to send, or None if it had already been done."""
+    def _act(self, caller: Caller, action_id: str, apply: Callable[[Action], bool]) -> Action:
+        """`apply` returns False if it had already been done."""
 
         def attempt() -> Action:
             action = self.ledger.get(caller, action_id)
-            if (questions := apply(action)) is not None:
+            revision = action.revision
+            if apply(action):
+                questions = [Question.about(action)] if action.waiting and action.revision > revision else []
                 self.ledger.save(action, *map(Put, questions))
                 for question in questions:
                     self.jobs.send(question.job)
@@ -89,91 +91,92 @@ class Decisions:
 
         return retrying(attempt)
 
-    def _decide(self, caller: Caller, action: Action, decision: Decision) -> list[Question] | None:
-        user = caller.user
-        who: dict[str, Any] = {"by": user.id, "channel": decision.channel}
+    def _decide(self, user: User, action: Action, decision: Decision) -> bool:
         if decision.revision != action.revision:
             raise Stale(
-                f"Nothing was changed: the action is at revision {action.revision}. Look at it again.", action
+                f"Nothing was changed: the action is at revision {action.revision}. Look again.", action
             )
-        if action.ask is None:
-            raise Stale(f"Nothing was changed: the action is {action.status}, and waits for nobody.", action)
-        if not action.approver(user):
+        if action.approval and not action.approver(user):
             yours = " As its requester you can withdraw it." if user.id == action.requester else ""
             raise Forbidden(f"You are not one of this action's approvers.{yours}")
-        changed = action.arguments | (decision.arguments or {})
-        if changed == action.arguments and _already(action, user.id, decision):
-            return None
-        _require_pending(action)
+        arguments = action.arguments | (decision.arguments or {})
+        if arguments == action.arguments and _repeats(action, user, decision):
+            return False
+        approval = _still_waiting(action)
         if decision.verdict == "reject":
             action.reason = for_people(decision.reason or "") or None
-            action.move(Status.REJECTED, note=action.reason, **who)
-            return []
-        if action.ask.link_only and decision.channel != "link":
+            action.move(Status.REJECTED, by=user.id, channel=decision.channel, note=action.reason)
+            return True
+        if not approval.admits(user, decision.channel):
             raise Forbidden("This action can only be approved by the link that was sent to you.")
-
-        draft = self._redraft(action, changed) if changed != action.arguments else None
-        edited = draft is not None and draft.arguments != action.arguments
-        if draft and edited:
-            _revise(action, draft, who)
-        action.votes = [vote for vote in action.votes if vote.user != user.id]
-        action.votes.append(Vote(user=user.id, roles=user.roles, channel=decision.channel))
-        if action.satisfies(action.ask):
-            action.move(Status.APPROVED, due=clock.now() + HEAD_START, **who)
-            return []
-        if action.approver(user):
-            action.note("voted", **who)
-        return [Question.about(action)] if edited else []
+        if (
+            arguments != action.arguments
+            and (draft := self._redraft(action, arguments)).arguments != action.arguments
+        ):
+            action.revision += 1
+            action.note(
+                "edited", by=user.id, channel=decision.channel, before=action.arguments, after=draft.arguments
+            )
+            # If the new arguments need nobody, the editor's approval is enough.
+            ask = draft.ask or Ask(users=[user.id], allow_requester=True)
+            approval = action.approval = Approval.begin(ask, action.requester)
+            action.arguments, action.summary, action.due = (
+                draft.arguments,
+                draft.summary,
+                approval.next_moment,
+            )
+        if approval.admits(user, decision.channel):
+            cast_vote(action, approval, user, decision.channel)
+        return True
 
     def _redraft(self, action: Action, arguments: Arguments) -> Draft:
         """An edit faces all that a proposal faces, but for `prepare`."""
+        if action.undoes:
+            raise Invalid("An undo cannot be edited. Approve it or reject it.")
         if action.revision >= MOST_REVISIONS:
             raise Invalid(f"An action takes {MOST_REVISIONS - 1} edits at most. Reject it, and ask anew.")
-        tool = self.toolbox().workbench.tool(action.assistant, action.tool)
-        requester = self.directory.caller(action.thread.tenant, action.requester)
-        if not isinstance(tool, WriteTool) or tool.fingerprint != action.fingerprint or requester is None:
-            raise Invalid(
-                "The action cannot be edited: its tool has changed, or its requester has no access."
-            )
         try:
-            draft = self.toolbox().draft(
-                requester,
-                action.assistant,
-                tool,
-                arguments,
-                Deadline.after(21),
-                action_id=action.id,
-                prepare=False,
-            )
+            return checked(self.toolbox(), action, Order.redraft(action, arguments=arguments))[1]
         except ToolError as error:
-            raise Invalid(f"The edit was not accepted. {for_people(error)}") from None
-        except OutOfTime:
-            raise Unavailable(
-                "Checking the edit took too long, and nothing was changed. Try again."
-            ) from None
-        if draft.denied:
-            raise Invalid(f"The edit is not allowed. {draft.denied}")
-        return draft
+            raise Invalid(f"The edit was not accepted. {error}") from None
 
 
-def _already(action: Action, user: str, decision: Decision) -> bool:
-    """Whether this decision only repeats what is settled."""
+def checked(toolbox: Toolbox, action: Action, order: Order) -> tuple[Caller, Draft]:
+    """Draft something further for an action's requester, while a request waits. Raises ToolError."""
+    try:
+        requester = toolbox.executor.requester(action.thread.tenant, action.requester)
+        draft = toolbox.draft(requester, order, Deadline.after(21))
+    except OutOfTime:
+        raise Unavailable(
+            "The tool took too long to check this, and nothing was changed. Try again."
+        ) from None
+    except ToolError as error:
+        raise ToolError(for_people(error)) from None
+    if draft.fingerprint != action.fingerprint:
+        raise ToolError("The tool has changed since this was proposed.")
+    if draft.denied:
+        raise ToolError(draft.denied)
+    return requester, draft
+
+
+def cast_vote(action: Action, approval: Approval, user: User, channel: str) -> None:
+    approval.vote(user, channel)
+    if approval.meets(approval.ask):
+        action.move(Status.APPROVED, due=clock.now() + HEAD_START, by=user.id, channel=channel)
+    else:
+        action.note("voted", by=user.id, channel=channel)
+
+
+def _repeats(action: Action, user: User, decision: Decision) -> bool:
+    """Whether this decision only says again what is settled."""
     if decision.verdict == "reject":
         return action.status is Status.REJECTED
-    if action.shown_status is Status.PENDING:
-        return any(vote.user == user and vote.channel == decision.channel for vote in action.votes)
-    return any(event.event == Status.APPROVED for event in action.history)
+    if action.waiting:
+        return action.waiting.has_voted(user.id)
+    return action.approval is not None and any(event.event == Status.APPROVED for event in action.history)
 
 
-def _require_pending(action: Action) -> None:
-    if (status := action.shown_status) is not Status.PENDING:
-        raise Stale(f"Nothing was changed: the action is already {status}.", action)
-
-
-def _revise(action: Action, draft: Draft, who: dict[str, str]) -> None:
-    action.revision += 1
-    action.note("edited", before=action.arguments, after=draft.arguments, **who)
-    action.arguments, action.summary, action.votes = draft.arguments, draft.summary, []
-    if draft.ask:  # otherwise the new arguments need nobody, but those who were asked still are
-        action.ask = draft.ask
-        action.due = action.expires_at = clock.now() + draft.ask.expires
+def _still_waiting(action: Action) -> Approval:
+    if approval := action.waiting:
+        return approval
+    raise Stale(f"Nothing was changed: the action is already {action.shown_status}.", action)

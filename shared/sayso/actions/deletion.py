@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from datetime import timedelta
 
-from sayso.actions.action import Action, Status
+from sayso.actions.action import Action
 from sayso.actions.ledger import Ledger
+from sayso.actions.status import Status
 from sayso.actions.workflow import Workflow
 from sayso.conversations.entries import Entry, State, Thread
 from sayso.conversations.log import Log

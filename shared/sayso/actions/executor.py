@@ -4,17 +4,21 @@ import logging
 from dataclasses import dataclass
 from datetime import timedelta
 
-from sayso.actions.action import UNDER_WAY, Action, Status
+from sayso.actions.action import Action, action_key
+from sayso.actions.asking import Question
 from sayso.actions.ledger import Ledger
-from sayso.actions.outcomes import Outcomes, Task
+from sayso.actions.outcomes import Outcomes
+from sayso.actions.status import UNDER_WAY, Status
+from sayso.actions.task import Task
 from sayso.actions.workbench import Workbench, as_json, contained, for_people
 from sayso.core import clock
 from sayso.core.errors import ToolError
 from sayso.core.policies import Ask, Deny
-from sayso.core.tools import WriteTool
+from sayso.identity.caller import Caller
 from sayso.identity.directory import Directory
-from sayso.records import Mode, RecordSession
-from sayso.store import Key, retrying
+from sayso.jobs import Jobs
+from sayso.records import Mode
+from sayso.store import Key, Put, retrying
 
 log = logging.getLogger(__name__)
 
@@ -28,21 +32,36 @@ class Executor:
     workbench: Workbench
     outcomes: Outcomes
     directory: Directory
+    jobs: Jobs
     claim: timedelta
     """Longer than the `tools` function can live, so that when a claim ends its holder is dead."""
 
     def advance(self, key: Key) -> Action:
         return retrying(lambda: self._advance(self.ledger.at(key)))
 
+    def requester(self, tenant: str, user: str) -> Caller:
+        if caller := self.directory.caller(tenant, user):
+            return caller
+        raise ToolError("The user who asked for this no longer has access.")
+
     def _advance(self, action: Action) -> Action:
-        if action.lapsed:
-            action.move(Status.EXPIRED)
-            self.ledger.save(action)
+        if action.status is Status.PENDING:
+            self._keep_asking(action)
         elif action.status is Status.APPROVED:
             return self._start(action)
         elif action.status in (Status.RUNNING, Status.UNKNOWN) and action.due and action.due <= clock.now():
             return self._recover(action)
         return action
+
+    def _keep_asking(self, action: Action) -> None:
+        if not (approval := action.waiting):
+            action.move(Status.EXPIRED)
+            self.ledger.save(action)
+        elif approval.next_moment <= clock.now():
+            action.note(approval.ask_again())
+            action.due, question = approval.next_moment, Question.about(action)
+            self.ledger.save(action, Put(question))
+            self.jobs.send(question.job)
 
     def _start(self, action: Action) -> Action:
         try:
@@ -51,11 +70,10 @@ class Executor:
                 self.ledger.save(action)
                 return action
             task = self._task(action)
-            records = self.workbench.records(task.caller, Mode.CHECK)
             with contained(task.tool):
-                self._permit(action, task, records)
+                _permit(action, task)
             if task.tool.records_only:
-                return self._commit_records(action, task, records)
+                return self._commit_records(action, task)
         except ToolError as error:
             action.error = for_people(error)
             action.move(Status.FAILED, note="Nothing was written.")
@@ -64,65 +82,46 @@ class Executor:
         return self._send(action, task)
 
     def _must_wait(self, action: Action) -> bool:
-        earlier = self.ledger.get_many(
-            action.thread.tenant, action.group[: action.group.index(action.id)]
-        ).values()
-        for other in earlier:
+        earlier = self.ledger.get_many(action.thread.tenant, action.group[: action.group.index(action.id)])
+        for other in earlier.values():
             if other.status in (Status.FAILED, Status.UNKNOWN):
                 how = "failed" if other.status is Status.FAILED else "could not be confirmed"
                 raise ToolError(f"It was not tried, because the step before it {how}: {other.summary}")
-        return any(other.status in UNDER_WAY for other in earlier)
+        return any(other.status in UNDER_WAY for other in earlier.values())
 
     def _task(self, action: Action) -> Task:
-        tool = self.workbench.tool(action.assistant, action.tool)
-        if not isinstance(tool, WriteTool):
-            raise ToolError("The tool was removed after this was proposed.")
-        caller = self.directory.caller(action.thread.tenant, action.requester)
-        if caller is None:
-            raise ToolError("The user who asked for this no longer has access.")
-        if tool.fingerprint == action.fingerprint:
-            with contained(tool):
-                tool.run.parse(action.arguments)
-            return Task(tool, caller, action.arguments)
-        raise ToolError("The tool was changed after this was proposed. Please ask again.")
+        tenant = action.thread.tenant
+        original = self.ledger.at(action_key(tenant, action.undoes)) if action.undoes else None
+        return Task.of(self.workbench, self.requester(tenant, action.requester), action, original)
 
-    def _permit(self, action: Action, task: Task, records: RecordSession) -> None:
-        """The world may have changed since the proposal, and the rules with it."""
-        ctx = self.workbench.context(task.caller, records, action_id=action.id)
-        match self.workbench.policy(task.tool, ctx, task.values()):
-            case Deny(reason):
-                raise ToolError(reason)
-            case Ask() as ask if not action.satisfies(ask):
-                raise ToolError("It now needs an approval that it does not have. Please ask again.")
-        self.workbench.check(task.tool, ctx, task.values())
-
-    def _commit_records(self, action: Action, task: Task, records: RecordSession) -> Action:
+    def _commit_records(self, action: Action, task: Task) -> Action:
         """The records and the transition are one commit, so this happens once however many try."""
-        records.mode = Mode.BUFFER  # the same session, so the commit also depends on what `check` read
+        task.records.mode = Mode.BUFFER
         with contained(task.tool):
-            result = task.tool.run(
-                self.workbench.context(task.caller, records, action_id=action.id), task.values()
-            )
-            writes = records.changes.writes()
+            result = task.tool.perform(task.context(task.records), task.values())
+            writes = task.records.changes.writes()
         action.claims += 1
         action.move(Status.RUNNING, due=clock.now() + READ_BACK)
-        action.returned, action.result = True, as_json(result)
+        action.returned, action.result, action.footprint = (
+            True,
+            as_json(result),
+            task.records.changes.footprint(),
+        )
         if "verify" not in task.tool.hooks:
-            self.outcomes.succeed(action, task, result, verified=False)
+            self.outcomes.succeed(action, task, result)
         self.ledger.save(action, *writes)
         return self.outcomes.look(action, task, result) if action.status is Status.RUNNING else action
 
     def _send(self, action: Action, task: Task) -> Action:
         """Claim, then write. Of all who try, only the one whose claim is stored goes on."""
         action.claims += 1
-        action.looks = 0
+        action.looks, action.rerun = 0, False
         action.move(Status.RUNNING, due=clock.now() + self.claim, note=f"Attempt {action.claims}.")
         self.ledger.save(action)
-        ctx = self.workbench.context(
-            task.caller, self.workbench.records(task.caller, Mode.DIRECT), action_id=action.id
-        )
         try:
-            result = task.tool.run(ctx, task.values())
+            result = task.tool.perform(
+                task.context(self.workbench.records(task.caller, Mode.DIRECT)), task.values()
+            )
         except ToolError as error:
             if action.claims == 1:
                 return self.outcomes.fail(action, error)
@@ -139,7 +138,22 @@ class Executor:
             task = self._task(action)
         except ToolError as error:
             return self.outcomes.give_up(action, f"It cannot be checked. {error}")
-        if action.rerun:
-            action.rerun = False
+        if action.rerun and action.status is Status.RUNNING and task.tool.idempotent:
             return self._send(action, task)
         return self.outcomes.look(action, task, task.restore(action.result) if action.returned else None)
+
+
+def _permit(action: Action, task: Task) -> None:
+    """The world may have changed since the proposal, and the rules with it."""
+    caller = task.caller
+    mode = "on" if action.undoes else caller.rollout(action.assistant, action.tool).mode
+    if mode in ("off", "shadow"):
+        raise ToolError("The tool was switched off after this was proposed.")
+    match task.policy():
+        case Deny(reason):
+            raise ToolError(reason)
+        case Ask() as ask:
+            waived = action.waived and caller.always_allows(action.assistant, action.tool, action.fingerprint)
+            if not (waived and ask.waivable) and not (action.approval and action.approval.meets(ask)):
+                raise ToolError("It now needs an approval that it does not have. Please ask again.")
+    task.check()

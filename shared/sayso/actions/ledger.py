@@ -4,17 +4,18 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 
 from sayso.actions import lists
-from sayso.actions.action import ADVANCE_JOB, UNDER_WAY, Action, Status, action_key
+from sayso.actions.action import ADVANCE_JOB, Action, action_key
 from sayso.actions.receipts import status_line
+from sayso.actions.status import UNDER_WAY, Status
 from sayso.conversations.entries import Entry
-from sayso.conversations.log import Log
-from sayso.core.context import Caller
+from sayso.conversations.log import Log, Tail
 from sayso.core.errors import NotFound, Unavailable
+from sayso.identity.caller import Caller
 from sayso.jobs import Jobs
 from sayso.store import Key, Put, Store, Write, retrying
 
-PAGE_BYTES = 1_500_000  # well within a Lambda answer
-PAGES_SEARCHED = 8
+LONGEST_ID = 80
+NO_ACTION = "There is no such action."
 
 
 class Ledger:
@@ -26,41 +27,21 @@ class Ledger:
     def at(self, key: Key) -> Action:
         if action := self._store.get(Action, key):
             return action
-        raise NotFound("There is no such action.")
+        raise NotFound(NO_ACTION)
 
     def get(self, caller: Caller, action_id: str) -> Action:
         """To someone who may not see it, an action does not exist."""
-        if len(action_id) <= 80 and (action := self.at(action_key(caller.tenant.id, action_id))).visible_to(
-            caller.user
-        ):
-            return action
-        raise NotFound("There is no such action.")
+        if len(action_id) <= LONGEST_ID:
+            action = self.at(action_key(caller.tenant.id, action_id))
+            if action.visible_to(caller.user):
+                return action
+        raise NotFound(NO_ACTION)
 
     def get_many(self, tenant: str, ids: Iterable[str]) -> dict[str, Action]:
         """In the order given."""
         keys = [action_key(tenant, id) for id in ids]
         found = self._store.get_many(dict.fromkeys(keys, Action))
         return {found[key].id: found[key] for key in keys if key in found}
-
-    def page(
-        self, caller: Caller, *, status: Status | None, limit: int, after: str | None
-    ) -> tuple[list[Action], str | None]:
-        """Newest first. The work is bounded, so a page may be short, or empty, and still have a next."""
-        chosen: list[Action] = []
-        size = 0
-        for _ in range(PAGES_SEARCHED):
-            nominated, more = lists.nominate(self._store, caller, status=status, limit=limit, after=after)
-            actions = self.get_many(caller.tenant.id, (id for id, _ in nominated))
-            for id, place in nominated:
-                if len(chosen) == limit or size > PAGE_BYTES:
-                    return chosen, after
-                after, action = place, actions.get(id)
-                if action and action.visible_to(caller.user) and status in (None, action.shown_status):
-                    chosen.append(action)
-                    size += len(action.model_dump_json())
-            if not more:
-                return chosen, None
-        return chosen, after
 
     def writes(self, action: Action) -> list[Write]:
         return [*lists.relist(action), Put(action)]
@@ -84,6 +65,14 @@ class Ledger:
 
         return retrying(attempt)
 
+    def wake_later(self, action: Action) -> None:
+        """Call after an action has ended: any of its group that is approved later finds its way clear."""
+        with suppress(Unavailable):
+            later = self.get_many(action.thread.tenant, action.group[action.group.index(action.id) + 1 :])
+            for waiting in later.values():
+                if waiting.status is Status.APPROVED:
+                    self._jobs.wake(ADVANCE_JOB, waiting.key)
+
     def _conclude(self, action: Action, along: Iterable[Write]) -> None:
         """Store an outcome and its receipt in one commit: neither is ever seen without the other."""
         first_outcome, action.announced = action.announced is None, action.status
@@ -92,34 +81,40 @@ class Ledger:
         state.open_actions = [id for id in state.open_actions if id != action.id]
         if action.status is Status.UNKNOWN:
             state.open_actions.append(action.id)
-        writes = [*self.writes(action), *along, Put(state)]
+        writes = [*self.writes(action), *along, *self._settle_original(action), Put(state)]
 
-        origin = self._log.entry(action.thread, action.turn, tail) if tail.exists else None
-        if origin and origin.open and action.ask is None:
+        unasked = action.place if tail.exists and not action.approval else None
+        if unasked and (turn := self._log.entry(action.thread, unasked[0], tail)) and turn.open:
             self._store.commit(*writes)  # the turn that runs it reports it
             return
-        receipt = None
-        if origin:
-            others = self.get_many(action.thread.tenant, set(action.group) - {action.id}).values()
-            all_ended = not any(other.status in UNDER_WAY for other in others)
-            goes_on = all_ended and first_outcome and any(each.wants_model for each in (action, *others))
-            receipt = self._log.next_entry(
-                tail,
-                assistant=action.assistant,
-                receipt=status_line(action),
-                receipt_of=action.id,
-                follows=(action.turn, action.step) if goes_on else None,
-                status="queued" if goes_on else "done",
-            )
+        receipt = self._receipt(action, tail, first_outcome) if tail.exists else None
         self._store.commit(*writes, *([Put(receipt)] if receipt else []))
-        self._wake(action, receipt)
-
-    def _wake(self, action: Action, receipt: Entry | None) -> None:
         if receipt and receipt.job:
             self._jobs.wake(receipt.job.kind, receipt.key)
-        # Read after the commit: a later action that is approved after this will find its way clear.
-        with suppress(Unavailable):
-            later = self.get_many(action.thread.tenant, action.group[action.group.index(action.id) + 1 :])
-            for waiting in later.values():
-                if waiting.status is Status.APPROVED:
-                    self._jobs.wake(ADVANCE_JOB, waiting.key)
+        self.wake_later(action)
+
+    def _receipt(self, action: Action, tail: Tail, first_outcome: bool) -> Entry:
+        """The last of a group to end also brings the model back, if there is more to do."""
+        others = self.get_many(action.thread.tenant, set(action.group) - {action.id}).values()
+        all_ended = first_outcome and not any(other.status in UNDER_WAY for other in others)
+        follows = action.place if all_ended and any(each.wants_model for each in (action, *others)) else None
+        return self._log.next_entry(
+            tail,
+            assistant=action.assistant,
+            receipt=status_line(action),
+            receipt_of=action.id,
+            follows=follows,
+            status="queued" if follows else "done",
+        )
+
+    def _settle_original(self, undo: Action) -> list[Write]:
+        """An undo that succeeds marks its original. One that did nothing frees it for another try."""
+        if not undo.undoes or undo.status is Status.UNKNOWN:
+            return []
+        original = self.at(action_key(undo.thread.tenant, undo.undoes))
+        if undo.status is Status.SUCCEEDED and original.status is Status.SUCCEEDED:
+            original.move(Status.UNDONE, note=f"By {undo.id}.")
+            original.undo_id, original.announced = undo.id, Status.UNDONE
+        elif original.undo_id == undo.id and original.status is Status.SUCCEEDED:
+            original.undo_id = None
+        return [Put(original)]

@@ -5,9 +5,9 @@ from datetime import datetime, timedelta
 
 from sayso.actions.action import Action, action_key
 from sayso.core import clock
-from sayso.core.context import Caller
 from sayso.core.errors import NotFound
 from sayso.identity import tokens
+from sayso.identity.caller import Caller
 from sayso.identity.directory import Directory
 from sayso.store import Key, Placed, Put, Store
 
@@ -30,9 +30,9 @@ class Links:
     store: Store
     directory: Directory
 
-    def mint(self, action: Action, user: str) -> str:
+    def mint(self, action: Action, user: str, expires_at: datetime) -> str:
         token = tokens.mint(action.thread.tenant, action.id)
-        until = (action.expires_at or clock.now()) + SHOW_OUTCOME_FOR
+        until = expires_at + SHOW_OUTCOME_FOR
         key = _key(action.thread.tenant, action.id, token)
         self.store.commit(
             Put(Link(at=key, action_id=action.id, revision=action.revision, user=user, until=until))

@@ -6,17 +6,16 @@ from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
 
-from pydantic import JsonValue, TypeAdapter
 from pydantic_core import to_json
 
-from sayso.actions.action import Action, Status
+from sayso.actions.action import Action
 from sayso.actions.ledger import Ledger
-from sayso.actions.workbench import Workbench, as_json, for_people
+from sayso.actions.status import Status
+from sayso.actions.task import Task, digest
+from sayso.actions.workbench import as_json, for_people
 from sayso.core import clock
-from sayso.core.context import Caller
 from sayso.core.errors import ToolError, Unavailable
-from sayso.core.signature import Arguments
-from sayso.core.tools import AnyWrite
+from sayso.core.text import sentence
 from sayso.jobs import Jobs
 
 log = logging.getLogger(__name__)
@@ -29,61 +28,40 @@ UNSURE = (Status.RUNNING, Status.UNKNOWN)
 
 
 @dataclass(frozen=True)
-class Task:
-    """An action's tool and requester, as they are now."""
-
-    tool: AnyWrite
-    caller: Caller
-    arguments: Arguments
-
-    def values(self) -> dict[str, Any]:
-        """Fresh for each hook, so that none can alter what the write is given."""
-        return self.tool.run.parse(self.arguments)
-
-    def restore(self, result: JsonValue) -> Any:
-        """A stored result in the type that the write declares, or None if it did not keep."""
-        try:
-            return TypeAdapter(self.tool.run.returns).validate_json(to_json(result))
-        except (TypeError, ValueError, RuntimeError):
-            return None
-
-
-@dataclass(frozen=True)
 class Outcomes:
     ledger: Ledger
-    workbench: Workbench
     jobs: Jobs
 
     def returned(self, action: Action, task: Task, result: Any) -> Action:
+        action.returned, action.result = True, as_json(result)
         if "verify" in task.tool.hooks:
-            action.returned, action.result = True, as_json(result)
             return self.look(action, task, result)
-        return self._record_success(action, task, result, verified=False, late=True)
+        return self._record_success(action, task, result, None)
 
     def look(self, action: Action, task: Task, result: Any, *, last: bool = False) -> Action:
         """Ask `verify`. `last` rules out another attempt at the write."""
         if verify := task.tool.hooks.get("verify"):
             try:
-                ctx = self.workbench.context(task.caller, action_id=action.id, result=result)
                 # False, 0 and an empty list are how code says "not found". None of them is proof.
-                found = verify(ctx, task.values()) or None
+                found = verify(task.context(result=result), task.values()) or None
             except ToolError as error:
                 return self.fail(action, error)
             except (Exception, SystemExit):
                 log.exception("`verify` raised", extra={"tool": action.tool, "action": action.id})
                 found = None
             if found is not None:
-                kept = found if result is None else result
-                return self._record_success(action, task, kept, verified=True, late=action.returned)
+                return self._record_success(action, task, found if result is None else result, digest(found))
         return self._cannot_tell(action, task, last)
 
-    def succeed(self, action: Action, task: Task, result: Any, *, verified: bool) -> None:
-        action.result, action.verified, action.error = as_json(result), verified, None
-        action.move(Status.SUCCEEDED, note="Verified." if verified else "Not verified.")
-        if task.tool.receipt:
+    def succeed(self, action: Action, task: Task, result: Any, proof: str | None = None) -> None:
+        action.result, action.proof, action.verified, action.error = as_json(result), proof, bool(proof), None
+        action.move(Status.SUCCEEDED, note="Verified." if proof else "Not verified.")
+        if task.original:
+            action.receipt = f"Undone: {sentence(task.original.summary)}"
+        elif task.tool.receipt:
             try:
-                ctx = self.workbench.context(task.caller, action_id=action.id, result=result)
-                action.receipt = for_people(task.tool.receipt(ctx, task.values() | {"result": result}) or "")
+                receipt = task.tool.receipt(task.context(result=result), task.values() | {"result": result})
+                action.receipt = for_people(receipt or "")
             except Exception:  # the plain receipt is just as true
                 log.exception("A receipt could not be rendered", extra={"tool": action.tool})
 
@@ -126,14 +104,14 @@ class Outcomes:
         self.jobs.send(action.job)
         return action
 
-    def _record_success(
-        self, action: Action, task: Task, result: Any, *, verified: bool, late: bool
-    ) -> Action:
-        """A success stands whoever holds the claim by now. `late`: the write's own answer says so."""
+    def _record_success(self, action: Action, task: Task, result: Any, proof: str | None) -> Action:
+        """A success stands whoever holds the claim by now. The write's own word even overturns a failure."""
+        returned = action.returned
 
         def apply(current: Action) -> bool:
-            if applies := current.status in UNSURE or (late and current.status is Status.FAILED):
-                self.succeed(current, task, result, verified=verified)
+            if applies := current.status in UNSURE or (returned and current.status is Status.FAILED):
+                current.returned |= returned
+                self.succeed(current, task, result, proof)
             return applies
 
         def apply_without_result(current: Action) -> bool:

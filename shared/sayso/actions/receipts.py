@@ -4,7 +4,8 @@ import json
 
 from pydantic import JsonValue
 
-from sayso.actions.action import Action, Status
+from sayso.actions.action import Action
+from sayso.actions.status import Status
 from sayso.core.result import ToolResult
 from sayso.core.signature import Arguments
 from sayso.core.text import sentence, visible
@@ -31,12 +32,22 @@ def status_line(action: Action) -> str:
             return f"Not done, because it was rejected: {what}{reason}"
         case Status.WITHDRAWN:
             return f"Not done, because it was withdrawn: {what}"
+        case Status.SUPERSEDED:
+            return replaced_line(action)
+        case Status.UNDONE:
+            return f"Undone: {what}"
+        case Status.SHADOWED:
+            return f"Not done, because the tool is on trial: {what}"
         case Status.DENIED:
             return f"Not allowed: {what} {why}"
 
 
+def replaced_line(action: Action) -> str:
+    return f"Not done, because a correction replaced it: {sentence(action.summary)}"
+
+
 def _approvers(action: Action) -> str:
-    ask = action.ask
+    ask = action.approval.reached[-1] if action.approval else None
     if ask is None or not ask.names_others:
         return "your approval"
     who = " or ".join(filter(None, [ask.role, *ask.users]))
@@ -57,6 +68,7 @@ def _plain(value: JsonValue) -> str:
 
 
 class ActionResult(ToolResult):
+    action_id: str
     status: Status
     verified: bool | None = None
     note: str | None = None
@@ -76,7 +88,8 @@ def for_model(action: Action) -> ActionResult:
         error=None if succeeded else status_line(action),
         timestamp=action.history[-1].at.replace(microsecond=0),
         source=action.tool,
-        status=action.status,
+        action_id=action.id,
+        status=action.shown_status,
         verified=action.verified if succeeded else None,
         note=" ".join(notes) or None,
     )

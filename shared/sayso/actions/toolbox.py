@@ -7,68 +7,70 @@ import json
 import logging
 import math
 from dataclasses import dataclass
-from typing import Any, cast
+from typing import Any, Literal
 
 from botocore.exceptions import ReadTimeoutError
-from pydantic import JsonValue
+from pydantic import BaseModel, ConfigDict, JsonValue
 
-from sayso.actions.action import Action
+from sayso.actions.action import Action, action_key
 from sayso.actions.executor import Executor
-from sayso.actions.workbench import Draft, Workbench, for_people
+from sayso.actions.task import Draft, Task
+from sayso.actions.workbench import Workbench, for_people
 from sayso.aws import Clients, reaching
 from sayso.core.clock import Deadline
-from sayso.core.context import Caller
 from sayso.core.errors import OutOfTime, ToolError
 from sayso.core.result import UNEXPECTED
 from sayso.core.signature import Arguments
-from sayso.core.tools import AnyTool, AnyWrite, WriteTool
-from sayso.identity.directory import Directory
+from sayso.core.tools import WriteTool
+from sayso.identity.caller import Caller
 
 log = logging.getLogger(__name__)
 
 Json = dict[str, Any]
 
 
+class Order(BaseModel):
+    """Something to ask of a tool that changes nothing: a read, or the draft of a write."""
+
+    model_config = ConfigDict(defer_build=True)
+
+    op: Literal["read", "draft"]
+    assistant: str
+    tool: str
+    arguments: Arguments
+    action_id: str = ""
+    prepare: bool = False
+    undoes: str | None = None
+
+    @classmethod
+    def redraft(cls, action: Action, **changes: Any) -> "Order":
+        fields = {"arguments": action.arguments, "action_id": action.id, "undoes": action.undoes} | changes
+        return cls(op="draft", assistant=action.assistant, tool=action.tool, **fields)
+
+
 @dataclass(frozen=True)
 class Toolbox:
     workbench: Workbench
     executor: Executor
-    directory: Directory
     clients: Clients
     function: str
 
-    def read(
-        self, caller: Caller, assistant: str, tool: AnyTool, arguments: Arguments, deadline: Deadline
-    ) -> JsonValue:
-        if tool.records_only:
-            return self.workbench.read(caller, tool, arguments)
-        return cast(
-            JsonValue, self._invoke(_request("read", caller, assistant, tool, arguments), deadline)["value"]
-        )
+    def read(self, caller: Caller, order: Order, deadline: Deadline) -> JsonValue:
+        if self._runs_here(order.assistant, order.tool):
+            return self._fill(caller, order)
+        request = order.model_dump() | {"tenant": caller.tenant.id, "user": caller.user.id}
+        answer = self._invoke(request, deadline)
+        if "refused" in answer:
+            raise ToolError(answer["refused"])
+        value: JsonValue = answer["value"]
+        return value
 
-    def draft(
-        self,
-        caller: Caller,
-        assistant: str,
-        tool: AnyWrite,
-        arguments: Arguments,
-        deadline: Deadline,
-        *,
-        action_id: str,
-        prepare: bool,
-    ) -> Draft:
-        if tool.records_only:
-            return self.workbench.draft(caller, tool, arguments, action_id=action_id, prepare=prepare)
-        request = _request("draft", caller, assistant, tool, arguments) | {
-            "action_id": action_id,
-            "prepare": prepare,
-        }
-        return Draft.model_validate(self._invoke(request, deadline)["value"])
+    def draft(self, caller: Caller, order: Order, deadline: Deadline) -> Draft:
+        return Draft.model_validate(self.read(caller, order, deadline))
 
     def advance(self, action: Action, deadline: Deadline) -> None:
         """Run an approved action now, if it can be. Only the ledger says how it went."""
-        tool = self.workbench.tool(action.assistant, action.tool)
-        if tool and tool.records_only:
+        if self._runs_here(action.assistant, action.tool):
             self.executor.advance(action.key)
             return
         try:
@@ -78,19 +80,27 @@ class Toolbox:
 
     def serve(self, request: Json) -> Json:
         """The other end of `read` and `draft`, in the `tools` function."""
-        caller = self.directory.caller(request["tenant"], request["user"])
-        tool, arguments = self.workbench.tool(request["assistant"], request["tool"]), request["arguments"]
         try:
-            if caller is None or tool is None or isinstance(tool, WriteTool) != (request["op"] == "draft"):
-                raise ToolError("That is no longer available.")
-            if not isinstance(tool, WriteTool):
-                return {"value": self.workbench.read(caller, tool, arguments)}
-            draft = self.workbench.draft(
-                caller, tool, arguments, action_id=request["action_id"], prepare=request["prepare"]
-            )
-            return {"value": draft.model_dump(mode="json")}
+            caller = self.executor.requester(request["tenant"], request["user"])
+            return {"value": self._fill(caller, Order.model_validate(request))}
         except ToolError as error:
             return {"refused": for_people(error)}
+
+    def _runs_here(self, assistant: str, name: str) -> bool:
+        tool = self.workbench.tool(assistant, name)
+        return tool is not None and tool.records_only
+
+    def _fill(self, caller: Caller, order: Order) -> JsonValue:
+        tool = self.workbench.tool(order.assistant, order.tool)
+        if tool is None or isinstance(tool, WriteTool) != (order.op == "draft"):
+            raise ToolError("That tool is no longer available.")
+        if not isinstance(tool, WriteTool):
+            return self.workbench.read(caller, tool, order.arguments)
+        original = (
+            self.executor.ledger.at(action_key(caller.tenant.id, order.undoes)) if order.undoes else None
+        )
+        task = Task(self.workbench, caller, tool, order.action_id, order.arguments, original)
+        return task.draft(prepare=order.prepare).model_dump(mode="json")
 
     def _invoke(self, request: Json, deadline: Deadline) -> Json:
         if (left := deadline.left) < 1:
@@ -107,11 +117,4 @@ class Toolbox:
         if "FunctionError" in response:  # it crashed or timed out, and its own log says why
             raise ToolError(UNEXPECTED)
         answer: Json = json.loads(payload)
-        if "refused" in answer:
-            raise ToolError(answer["refused"])
         return answer
-
-
-def _request(op: str, caller: Caller, assistant: str, tool: AnyTool, arguments: Arguments) -> Json:
-    who = {"tenant": caller.tenant.id, "user": caller.user.id}
-    return {"op": op, **who, "assistant": assistant, "tool": tool.name, "arguments": arguments}

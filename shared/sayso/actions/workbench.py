@@ -6,38 +6,25 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict, JsonValue
+from pydantic import JsonValue
 from pydantic_core import from_json, to_json
 
 from sayso.core import clock
 from sayso.core.assistant import Assistant
-from sayso.core.context import Caller, Context
-from sayso.core.errors import DefinitionError, ToolError, Unavailable
-from sayso.core.policies import Ask, Deny, Policy
+from sayso.core.context import Context
+from sayso.core.errors import ToolError, Unavailable
 from sayso.core.result import UNEXPECTED
 from sayso.core.signature import Arguments
 from sayso.core.text import clip, visible
-from sayso.core.tools import AnyTool, AnyWrite
+from sayso.core.tools import AnyTool
+from sayso.identity.caller import Caller
 from sayso.records import Mode, RecordSession
 from sayso.store import Store
 
 log = logging.getLogger(__name__)
 
-LARGEST_ARGUMENTS = 64_000
 LARGEST_RESULT = 1_000_000
 LONGEST_TEXT = 2000
-
-
-class Draft(BaseModel):
-    """A write that is ready to be decided: its complete arguments, their summary, and the policy's answer."""
-
-    model_config = ConfigDict(defer_build=True)
-
-    arguments: Arguments
-    summary: str
-    fingerprint: str
-    ask: Ask | None
-    denied: str | None
 
 
 @contextmanager
@@ -91,46 +78,3 @@ class Workbench:
     def read(self, caller: Caller, tool: AnyTool, arguments: Arguments) -> JsonValue:
         with contained(tool):
             return as_json(tool.run(self.context(caller), tool.run.parse(arguments)))
-
-    def draft(
-        self, caller: Caller, tool: AnyWrite, arguments: Arguments, *, action_id: str, prepare: bool
-    ) -> Draft:
-        ctx = self.context(caller, action_id=action_id)
-        with contained(tool):
-            given = arguments
-            if prepare and "prepare" in tool.hooks:
-                given = tool.input(ctx, tool.input.parse(arguments))
-                if not isinstance(given, Mapping):
-                    raise DefinitionError(
-                        f"{tool.name}: `prepare` must return a dict of the write's arguments."
-                    )
-            values = tool.run.parse(given)
-            resolved = tool.run.dump(values)
-            if len(to_json(resolved)) > LARGEST_ARGUMENTS:
-                raise ToolError(f"The arguments are too large: the limit is {LARGEST_ARGUMENTS:,} bytes.")
-            if tool.run.parse(resolved) != values:
-                raise DefinitionError(f"{tool.name}: its arguments change each time that they are validated.")
-            policy = self.policy(tool, ctx, values)
-            if not isinstance(policy, Deny):
-                self.check(tool, ctx, values)
-            return Draft(
-                arguments=resolved,
-                summary=" ".join(for_people(tool.summary(ctx, values)).split()),
-                fingerprint=tool.fingerprint,
-                ask=policy if isinstance(policy, Ask) else None,
-                denied=for_people(policy.reason or "No reason was given")
-                if isinstance(policy, Deny)
-                else None,
-            )
-
-    def policy(self, tool: AnyWrite, ctx: Context, values: dict[str, Any]) -> Policy:
-        policy = tool.policy(ctx, values)
-        if not isinstance(policy, Policy):
-            raise DefinitionError(
-                f"{tool.name}: its approval function must return Ask(), Auto() or Deny(reason)."
-            )
-        return policy
-
-    def check(self, tool: AnyWrite, ctx: Context, values: dict[str, Any]) -> None:
-        if (check := tool.hooks.get("check")) and check(ctx, values) is False:
-            raise ToolError("That is not possible.")  # an author who returns False does not mean yes

@@ -6,8 +6,9 @@ import math
 from dataclasses import dataclass
 from typing import Any
 
-from sayso.actions.action import ADVANCE_JOB, Action, Status
+from sayso.actions.action import ADVANCE_JOB, Action
 from sayso.actions.ledger import Ledger
+from sayso.actions.status import Status
 from sayso.aws import Clients, reaching
 from sayso.core import clock
 from sayso.core.errors import Unavailable
@@ -19,7 +20,7 @@ log = logging.getLogger(__name__)
 
 def position(action: Action) -> dict[str, Any]:
     """The workflow's input, and its state after each `advance`."""
-    wait = (action.expires_at - clock.now()).total_seconds() if action.expires_at else 0
+    wait = (action.waiting.next_moment - clock.now()).total_seconds() if action.waiting else 0
     return {
         "tenant": action.thread.tenant,
         "action_id": action.id,
@@ -44,25 +45,14 @@ class Workflow:
     def wait(self, key: Key, token: str) -> None:
         """Store the task token, or answer it at once if the decision came first."""
 
-        def keep(action: Action) -> bool:
-            if pending := action.status is Status.PENDING:
-                action.task_token, action.due = token, action.expires_at
-            return pending
-
-        if self.ledger.change(self.ledger.at(key), keep).status is not Status.PENDING:
+        if self._rest(self.ledger.at(key), token).status is not Status.PENDING:
             self._call("send_task_success", taskToken=token, output="{}")
 
     def ensure(self, action: Action) -> None:
         """For a pending action whose workflow has not reported in."""
         if action.status is Status.PENDING and not action.task_token:
             self.start(action)
-
-            def rest(current: Action) -> bool:
-                if pending := current.status is Status.PENDING:
-                    current.due = current.expires_at  # with or without a workflow, it will expire
-                return pending
-
-            self.ledger.change(action, rest)
+            self._rest(action, None)
 
     def signal(self, action: Action) -> None:
         """Wake the workflow after a decision. Failing that, a job does its work."""
@@ -71,6 +61,17 @@ class Workflow:
         )
         if not woken and action.status is Status.APPROVED:
             self.jobs.wake(ADVANCE_JOB, action.key)
+
+    def _rest(self, action: Action, token: str | None) -> Action:
+        """With a workflow or without one, the action's job comes back at its next reminder or its expiry."""
+
+        def apply(current: Action) -> bool:
+            if current.status is not Status.PENDING or not current.approval:
+                return False
+            current.task_token, current.due = token or current.task_token, current.approval.next_moment
+            return True
+
+        return self.ledger.change(action, apply)
 
     def _call(self, operation: str, **request: str) -> bool:
         try:

@@ -55,9 +55,9 @@ def starters(runtime: Runtime) -> Handler:
 
 
 def records(runtime: Runtime) -> Handler:
-    from sayso.channels import http, records
+    from sayso.channels import http, oversight, records
 
-    return http.Api(runtime, records.routes)
+    return http.Api(runtime, records.routes, oversight.routes)
 
 
 def deliver(runtime: Runtime) -> Handler:

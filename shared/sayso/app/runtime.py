@@ -6,13 +6,17 @@ from functools import cached_property
 
 from sayso.actions.action import ADVANCE_JOB
 from sayso.actions.asking import ASK_JOB, Asking
+from sayso.actions.audit import Audit
 from sayso.actions.decisions import Decisions
 from sayso.actions.deletion import Deletion
 from sayso.actions.executor import Executor
 from sayso.actions.ledger import Ledger
 from sayso.actions.links import Links
 from sayso.actions.outcomes import Outcomes
+from sayso.actions.oversight import Oversight
+from sayso.actions.parked import Parked
 from sayso.actions.toolbox import Toolbox
+from sayso.actions.undoing import Undoing
 from sayso.actions.workbench import Workbench
 from sayso.actions.workflow import Workflow
 from sayso.app.loading import load_assistants
@@ -61,6 +65,11 @@ class Runtime:
         self.links = Links(store, self.directory)
         self.workflow = Workflow(self.ledger, self.jobs, clients, settings.workflow)
         self.deletion = Deletion(store, self.log, self.ledger, self.workflow, self.jobs)
+        self.decisions = Decisions(self.ledger, self.workflow, lambda: self.toolbox, self.jobs)
+        self.undoing = Undoing(self.ledger, self.log, lambda: self.toolbox, self.jobs)
+        self.oversight = Oversight(self.ledger, self.directory)
+        self.audit = Audit(store, self.ledger)
+        self.parked = Parked(store, self.ledger, self.jobs)
         mailer = Mailer(clients, settings.email_from) if settings.email_from else None
         url = settings.public_url.rstrip("/")
         self.asking = Asking(store, self.ledger, self.directory, self.links, self.jobs, mailer, url)
@@ -86,19 +95,13 @@ class Runtime:
 
     @cached_property
     def executor(self) -> Executor:
-        outcomes = Outcomes(self.ledger, self.workbench, self.jobs)
+        outcomes = Outcomes(self.ledger, self.jobs)
         claim = timedelta(seconds=self.settings.tool_seconds + CLAIM_MARGIN)
-        return Executor(self.ledger, self.workbench, outcomes, self.directory, claim)
+        return Executor(self.ledger, self.workbench, outcomes, self.directory, self.jobs, claim)
 
     @cached_property
     def toolbox(self) -> Toolbox:
-        return Toolbox(
-            self.workbench, self.executor, self.directory, self.clients, self.settings.tools_function
-        )
-
-    @cached_property
-    def decisions(self) -> Decisions:
-        return Decisions(self.ledger, self.workflow, lambda: self.toolbox, self.directory, self.jobs)
+        return Toolbox(self.workbench, self.executor, self.clients, self.settings.tools_function)
 
     @cached_property
     def turns(self) -> Turns:

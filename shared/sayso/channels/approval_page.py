@@ -7,9 +7,9 @@ from urllib.parse import parse_qsl
 
 from aws_lambda_powertools.event_handler import Response
 
-from sayso.actions.action import Status
 from sayso.actions.decisions import LONGEST_REASON, Decision, Stale
 from sayso.actions.receipts import argument_lines, status_line
+from sayso.actions.status import Status
 from sayso.channels.http import PRIVATE, Answer, Api
 from sayso.channels.services import Services
 from sayso.core.errors import Invalid, Problem
@@ -65,7 +65,7 @@ def _page(services: Services, token: str, problem: Problem | None = None) -> Ans
         outdated = "The request was changed after this link was sent, so the link no longer decides anything."
         return _render(Stale.status if problem else 200, problem=outdated)
     status = action.shown_status
-    voted = any(vote.user == caller.user.id and vote.channel == "link" for vote in action.votes)
+    voted = bool(action.approval and action.approval.has_voted(caller.user.id))
     requester = services.directory.user(caller.tenant.id, action.requester)
     return _render(
         problem.status if problem else 200,
@@ -75,7 +75,7 @@ def _page(services: Services, token: str, problem: Problem | None = None) -> Ans
         tenant=caller.tenant.name,
         requester=(requester and requester.name) or action.requester,
         arguments=argument_lines(action.arguments),
-        expires=action.expires_at and action.expires_at.astimezone(caller.user.zone),
+        expires=action.approval and action.approval.expires_at.astimezone(caller.user.zone),
         outcome=status_line(action),
         voted=voted,
         can_decide=status is Status.PENDING and action.approver(caller.user) and not voted,

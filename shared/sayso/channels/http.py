@@ -16,9 +16,9 @@ from pydantic_core import from_json
 from sayso.actions.decisions import Stale
 from sayso.channels.services import Services
 from sayso.channels.views import ActionView, ProblemView
-from sayso.core.context import Caller
 from sayso.core.errors import Invalid, NotFound, Problem, TooLarge, describe
 from sayso.core.result import UNEXPECTED
+from sayso.identity.caller import Caller
 
 log = logging.getLogger(__name__)
 
@@ -83,7 +83,9 @@ class Api(APIGatewayRestResolver):
         )
 
 
-def answer(view: BaseModel, status: int = 200) -> Answer:
+def answer(view: BaseModel | None, status: int = 200) -> Answer:
+    if view is None:
+        return Response(204, body="")
     return Response(status, "application/json", view.model_dump_json(), headers={**PRIVATE})
 
 

@@ -1,11 +1,7 @@
 """Reading conversations, turns and actions."""
 
-from typing import Annotated
-
-from aws_lambda_powertools.event_handler import Response
-from aws_lambda_powertools.event_handler.openapi.params import Query
-
-from sayso.actions.action import Status
+from sayso.actions.action import Action
+from sayso.channels.filters import Filters
 from sayso.channels.http import After, Answer, Api, Limit, answer, documented
 from sayso.channels.views import (
     ActionList,
@@ -71,17 +67,16 @@ def routes(api: Api) -> None:
     )
     def delete_conversation(id: str) -> Answer:
         services.deletion.delete(thread_of(api.caller, id))
-        return Response(204, body="")
+        return answer(None)
 
     @api.get(
         "/v1/actions", summary="The actions that you may see, newest first", responses=documented(ActionList)
     )
-    def actions(
-        status: Annotated[Status | None, Query()] = None, limit: Limit = 50, after: After = None
-    ) -> Answer:
-        found, next = services.ledger.page(api.caller, status=status, limit=limit, after=after)
+    def actions(query: Filters) -> Answer:
+        tenant, user = api.caller.tenant.id, api.caller.user
+        found, next = services.audit.page(tenant, user, query.only, limit=query.limit, after=query.after)
         return answer(
-            ActionList(items=[ActionView.of(action, api.caller.user) for action in found], next=next)
+            ActionList(items=[ActionView.of(a, user) for a in found if isinstance(a, Action)], next=next)
         )
 
     @api.get("/v1/actions/<id>", summary="An action and its history", responses=documented(ActionView))

@@ -6,10 +6,14 @@ from typing import TYPE_CHECKING, Protocol
 from sayso.core.assistant import Assistant
 
 if TYPE_CHECKING:
+    from sayso.actions.audit import Audit
     from sayso.actions.decisions import Decisions
     from sayso.actions.deletion import Deletion
     from sayso.actions.ledger import Ledger
     from sayso.actions.links import Links
+    from sayso.actions.oversight import Oversight
+    from sayso.actions.parked import Parked
+    from sayso.actions.undoing import Undoing
     from sayso.conversations.log import Log
     from sayso.identity.credentials import Credentials
     from sayso.identity.directory import Directory
@@ -33,6 +37,14 @@ class Services(Protocol):
     def decisions(self) -> "Decisions": ...
     @property
     def deletion(self) -> "Deletion": ...
+    @property
+    def undoing(self) -> "Undoing": ...
+    @property
+    def oversight(self) -> "Oversight": ...
+    @property
+    def audit(self) -> "Audit": ...
+    @property
+    def parked(self) -> "Parked": ...
     @property
     def links(self) -> "Links": ...
     @property

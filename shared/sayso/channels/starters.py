@@ -28,9 +28,17 @@ def routes(api: Api) -> None:
 def describe_api(services: Services) -> str:
     from aws_lambda_powertools.event_handler.openapi.models import HTTPBearer, Server
 
-    from sayso.channels import approval_page, chat, decisions, records
+    from sayso.channels import approval_page, chat, decisions, oversight, records
 
-    whole = Api(services, chat.routes, routes, records.routes, decisions.routes, approval_page.routes)
+    whole = Api(
+        services,
+        chat.routes,
+        routes,
+        records.routes,
+        oversight.routes,
+        decisions.routes,
+        approval_page.routes,
+    )
     whole.configure_openapi(
         title="Sayso",
         version="1",

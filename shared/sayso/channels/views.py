@@ -5,8 +5,9 @@ from typing import Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, JsonValue
 
-from sayso.actions.action import UNDER_WAY, Action, Event, Status
+from sayso.actions.action import Action, Event, Grounds
 from sayso.actions.receipts import status_line
+from sayso.actions.status import UNDER_WAY, Status
 from sayso.conversations.entries import Entry, Heading
 from sayso.core.context import User
 
@@ -25,26 +26,34 @@ class ActionView(View):
     arguments: dict[str, JsonValue]
     summary: str
     status: Status
-    can_decide: bool = Field(description="Whether it is pending and the caller is one of its approvers.")
+    can_decide: bool = Field(description="Whether it waits for the caller's decision.")
+    link_only: bool = Field(description="Whether the caller can approve it only by their link.")
     verified: bool
     result: JsonValue
     error: str | None
     reason: str | None = Field(description="Why it was rejected.")
     receipt: str | None = Field(description="What the requester is told, once it has ended.")
+    undoes: str | None = Field(description="The action that this one reverses.")
+    undo_id: str | None = Field(description="The action that reverses this one.")
+    grounds: Grounds | None
+    rating: int | None
     created_at: datetime
     expires_at: datetime | None
     history: list[Event]
 
     @classmethod
     def of(cls, action: Action, viewer: User) -> Self:
-        status = action.shown_status
+        status, waiting = action.shown_status, action.waiting
+        can_decide = bool(waiting and waiting.admits(viewer) and not waiting.has_voted(viewer.id))
         return cls.model_validate(
             dict(action)
             | {
                 "conversation_id": action.thread.id,
                 "requester": action.requester,
                 "status": status,
-                "can_decide": status is Status.PENDING and action.approver(viewer),
+                "can_decide": can_decide,
+                "link_only": bool(waiting and can_decide and not waiting.admits(viewer, "api")),
+                "expires_at": action.approval and action.approval.expires_at,
                 "receipt": None if status in UNDER_WAY else status_line(action),
             }
         )

@@ -2,7 +2,7 @@
 
 import re
 import secrets
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict
@@ -31,6 +31,10 @@ class Thread(BaseModel):
     tenant: str
     user: str
     id: str
+
+    @property
+    def started_at(self) -> datetime:
+        return datetime.fromtimestamp(int(self.id[:11], 16) // 1000, UTC)
 
     def entry_key(self, number: int) -> Key:
         return self._key(f"talk#{self.id}#{number:09d}")
@@ -61,6 +65,7 @@ class Call(BaseModel):
     opaque: dict[str, Any] = {}
     result: str | None = None
     action_id: str | None = None
+    replaces: str | None = None
 
 
 class Step(BaseModel):
@@ -97,6 +102,8 @@ class Entry(Item):
     due: datetime | None = None
     """While running, the end of the lease. The stamp is its fence."""
     attempts: int = 0
+    tainted: bool = False
+    """Untrusted text has been read. Later entries inherit this, since any answer may repeat that text."""
     steps: list[Step] = []
     tokens: int = 0
     answer: str | None = None
@@ -129,6 +136,10 @@ class Entry(Item):
     @property
     def action_ids(self) -> list[str]:
         return list(dict.fromkeys(id for step in self.steps for id in step.action_ids))
+
+    @property
+    def replaced_ids(self) -> list[str]:
+        return [call.replaces for step in self.steps for call in step.calls if call.replaces]
 
 
 class State(Item):

@@ -9,9 +9,9 @@ from sayso.conversations.entries import Entry, Heading, State, Thread, new_id
 from sayso.conversations.log import LOOK_AGAIN, NO_CONVERSATION, Log, Tail, thread_of
 from sayso.core import clock
 from sayso.core.clock import Deadline
-from sayso.core.context import Caller
 from sayso.core.errors import Invalid, NotFound, TooMany
 from sayso.core.text import clip
+from sayso.identity.caller import Caller
 from sayso.store import Key, Placed, Put, Store, Write, retrying, user_partition
 
 MOST_WAITING = 50

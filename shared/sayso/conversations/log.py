@@ -6,8 +6,8 @@ from typing import Any
 
 from sayso.conversations.entries import Entry, Heading, State, Thread, is_id
 from sayso.core import clock
-from sayso.core.context import Caller
 from sayso.core.errors import NotFound
+from sayso.identity.caller import Caller
 from sayso.store import Item, Span, Store, cursor, user_partition
 
 WINDOW = 10  # messages that the model sees; an entry holds at least one
@@ -73,6 +73,7 @@ class Log:
             number=last.number + 1 if last else 1,
             assistant=assistant,
             created_at=clock.now(),
+            tainted=any(earlier.tainted for earlier in tail.entries),
             after=ahead.number if ahead and ahead.open else None,
             **fields,
         )

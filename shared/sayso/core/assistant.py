@@ -9,7 +9,7 @@ from typing import Any, TypedDict, Unpack, overload
 from sayso.core.context import Context
 from sayso.core.errors import DefinitionError
 from sayso.core.policies import Policy
-from sayso.core.tools import AnyTool, P, T, Text, Tool, WriteTool
+from sayso.core.tools import UNDO_TOOL, AnyTool, P, T, Text, Tool, WriteTool
 
 
 @dataclass(frozen=True)
@@ -21,14 +21,19 @@ class Starter:
     prompt: str
 
 
-class ReadOptions(TypedDict, total=False):
+class _Options(TypedDict, total=False):
     records_only: bool
     """The tool touches nothing but `ctx.records`."""
     examples: Sequence[str]
     """Things that a person might say to need this tool. Guided mode shows them to the model."""
 
 
-class WriteOptions(ReadOptions, total=False):
+class ReadOptions(_Options, total=False):
+    untrusted: bool
+    """Its results hold text that others wrote, such as mail. Writes that would run unasked then ask."""
+
+
+class WriteOptions(_Options, total=False):
     summary: Text
     """What the approver is asked: a format string over the arguments, or a function of them."""
     receipt: Text
@@ -37,6 +42,10 @@ class WriteOptions(ReadOptions, total=False):
     """Who must agree. The requester, by default."""
     idempotent: bool
     """Running it again with the same `ctx.action_id` has no second effect."""
+    harmless: bool
+    """It may run unasked even after untrusted text was read, as saving a draft may."""
+    confidence: bool | float
+    """The model must give its confidence, reason and the user's words. A number is the threshold (0.5)."""
     version: int | str
     """Change it when the same arguments come to mean something else: waiting actions then fail unrun."""
 
@@ -84,7 +93,7 @@ class Assistant:
 
         def register(function: Callable[..., Any]) -> AnyTool:
             tool = kind(function, **options)
-            if self.tools.setdefault(tool.name, tool) is not tool:
+            if tool.name == UNDO_TOOL or self.tools.setdefault(tool.name, tool) is not tool:
                 raise DefinitionError(
                     f"{self.name} already has a tool named {tool.name}. Rename one of them."
                 )

@@ -27,17 +27,11 @@ class User:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Caller:
-    """A tenant and a user, established by a credential and never by a model or a request body."""
+class Context:
+    """The first argument of a tool. `user` is the requester, whoever approved."""
 
     tenant: Tenant
     user: User
-
-
-@dataclass(frozen=True, kw_only=True)
-class Context(Caller):
-    """The first argument of a tool. `user` is the requester, whoever approved."""
-
     now: datetime
     """The present, in the user's zone."""
     records: Records
@@ -46,3 +40,5 @@ class Context(Caller):
     """The same on every attempt at one write: pass it on as the idempotency key. Empty in reads."""
     result: Any = None
     """What the write returned. None in `verify` when its answer was lost."""
+    undoes: str = ""
+    """In `undo`, the `action_id` of the write that is being reversed."""

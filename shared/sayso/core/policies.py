@@ -1,13 +1,13 @@
 """Who must agree before a write runs."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import timedelta
 
 from sayso.core.errors import DefinitionError
 
-# A Step Functions execution lives for a year at most.
-LONGEST_WAIT = timedelta(days=360)
+# A Step Functions execution lives for a year at most, and an Ask has up to four stages.
+LONGEST_WAIT = timedelta(days=90)
 
 
 @dataclass(frozen=True)
@@ -31,24 +31,52 @@ class Ask:
     quorum: int = 1
     allow_requester: bool = False
     expires: timedelta = timedelta(days=1)
+    remind: timedelta | None = None
+    """Ask those who have not answered again, this often."""
+    escalate: "Ask | str | None" = None
+    """Whom to ask as well, in place of expiring, once `expires` has passed. A string is a role."""
     link_only: bool = False
+    """Count only approvals made by the emailed link."""
 
     def __post_init__(self) -> None:
         if isinstance(self.users, str):
             raise DefinitionError(f"Ask(users=...) takes a list: write users=[{self.users!r}].")
         object.__setattr__(self, "users", tuple(dict.fromkeys(self.users)))
-        if self.role == "" or len(self.users) > 20:
-            raise DefinitionError("Ask takes a role that is not empty, and at most 20 users.")
+        if self.role == "":
+            raise DefinitionError(
+                "Ask(role=...) is empty. Name a role, or leave it out to ask the requester."
+            )
         if not isinstance(self.expires, timedelta) or not timedelta(0) < self.expires <= LONGEST_WAIT:
-            raise DefinitionError("Ask(expires=...) takes a timedelta above zero, of 360 days at most.")
+            raise DefinitionError("Ask(expires=...) takes a timedelta above zero, of 90 days at most.")
+        if self.remind is not None and not (
+            isinstance(self.remind, timedelta) and timedelta(0) < self.remind < self.expires
+        ):
+            raise DefinitionError("Ask(remind=...) takes a timedelta above zero and below `expires`.")
+        if not isinstance(self.escalate, Ask | str | None):
+            raise DefinitionError('Ask(escalate=...) takes a role or another Ask: write escalate="director".')
+        if len(self.stages) > 4 or sum(len(stage.users) for stage in self.stages) > 20:
+            raise DefinitionError("An Ask escalates three times at most, and names 20 users at most in all.")
         if self.quorum < 1 or (self.role is None and self.quorum > max(len(self.users), 1)):
             raise DefinitionError(
                 f"Ask(quorum={self.quorum}) can never be met: name a role, or at least that many users."
             )
 
     @property
+    def stages(self) -> list["Ask"]:
+        """This one, and each that it escalates to."""
+        then = self.escalate
+        if isinstance(then, str):  # the role alone changes, so that escalating never lowers the bar
+            then = replace(self, role=then, users=(), escalate=None)
+        return [self, *(then.stages if then else ())]
+
+    @property
     def names_others(self) -> bool:
         return bool(self.role or self.users)
+
+    @property
+    def waivable(self) -> bool:
+        """Whether the requester's "always allow" can stand in for it."""
+        return not any(stage.names_others or stage.link_only for stage in self.stages)
 
     def admits(self, user_id: str, roles: frozenset[str], *, requester: str) -> bool:
         """Whether this person's vote counts."""

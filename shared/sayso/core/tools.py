@@ -1,11 +1,12 @@
 """Read tools and write tools."""
 
+import copy
 import hashlib
 import re
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from string import Formatter
-from typing import Any, Generic, ParamSpec, TypeVar
+from typing import Any, Generic, ParamSpec, Self, TypeVar
 
 from sayso.core.context import Context
 from sayso.core.errors import DefinitionError
@@ -20,19 +21,37 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 Text = str | Callable[..., str]
 
-MORE = {"type": "boolean", "description": "Does anything in the request remain after this?"}
+THRESHOLD = 0.5
+UNDO_TOOL = "undo_action"  # the runtime's own, offered while a recent action can be undone
+RESERVED = ("more", "replaces")
+MORE: Schema = {"more": {"type": "boolean", "description": "Does anything in the request remain after this?"}}
+GROUNDS: Schema = {
+    "confidence": {
+        "type": "number",
+        "description": "From 0 to 1: how sure you are that the user wants this.",
+    },
+    "reason": {"type": "string", "description": "Why, in a few words."},
+    "quote": {"type": "string", "description": "The user's exact words that call for it."},
+}
 
 
 class Tool(Generic[P, T]):
     """A tool that only looks. It stays callable as the plain function that it was."""
 
     def __init__(
-        self, function: Callable[P, T], *, records_only: bool = False, examples: Sequence[str] = ()
+        self,
+        function: Callable[P, T],
+        *,
+        records_only: bool = False,
+        untrusted: bool = False,
+        examples: Sequence[str] = (),
     ) -> None:
         self.run = self.input = Signature(function)
+        self.perform: Hook = self.run
         self.name = self.run.name
         self.description = self.run.description
         self.records_only = records_only
+        self.untrusted = untrusted
         self.examples = tuple(examples)
         if not re.fullmatch(r"[A-Za-z0-9_-]{1,64}", self.name):
             raise DefinitionError(f"{self.name}: name the function with up to 64 ASCII letters, digits or _.")
@@ -44,7 +63,7 @@ class Tool(Generic[P, T]):
             raise DefinitionError(f"{self.name}: `examples` takes a list: write examples=[{examples!r}].")
 
     def __call__(self, *args: P.args, **kwargs: P.kwargs) -> T:
-        result: T = self.run.function(*args, **kwargs)
+        result: T = self.perform.function(*args, **kwargs)
         return result
 
     @property
@@ -65,13 +84,21 @@ class WriteTool(Tool[P, T]):
         approval: Policy | Callable[..., Policy] | None = None,
         records_only: bool = False,
         idempotent: bool = False,
+        harmless: bool = False,
+        confidence: bool | float = False,
         version: int | str = 1,
         examples: Sequence[str] = (),
     ) -> None:
         super().__init__(function, records_only=records_only, examples=examples)
         self._refuse_reserved(self.run)
         self.idempotent = idempotent
+        self.harmless = harmless
+        self.threshold = None if confidence is False else THRESHOLD if confidence is True else confidence
+        if not (isinstance(confidence, int | float) and 0 <= confidence <= 1):
+            raise DefinitionError(f"{self.name}: `confidence` takes True, or a threshold from 0 to 1.")
         self.version = version
+        self.reverse: WriteTool[..., Any] | None = None
+        self._reserved = MORE | (GROUNDS if self.threshold is not None else {})
         self.hooks: dict[str, Hook] = {}
         self.summary = self._text("summary", summary or self.name.replace("_", " ").capitalize())
         self.receipt = self._text("receipt", receipt, "result") if receipt else None
@@ -93,11 +120,28 @@ class WriteTool(Tool[P, T]):
         self._attach("verify", Hook(function, offered=self.run.names))
         return function
 
+    def undo(self, function: Callable[..., Any]) -> "WriteTool[..., Any]":
+        """Reverse the write. The result is a write tool too, so it can have its own `check` and `verify`."""
+        reverse: WriteTool[..., Any] = copy.copy(self)
+        reverse.perform = self._attach("undo", Hook(function, offered=self.run.names))
+        reverse.hooks, reverse.receipt, reverse.idempotent, reverse.harmless = {}, None, False, False
+        self.reverse = reverse
+        return reverse
+
+    def asking_also(self, properties: Schema) -> Self:
+        """This tool, as it is offered for one prompt with further arguments that the runtime reads."""
+        offered = copy.copy(self)
+        offered._reserved = self._reserved | properties
+        return offered
+
     @property
     def schema(self) -> Schema:
         own = self.input.schema
-        required = [*own.get("required", ()), "more"]
-        return own | {"properties": own["properties"] | {"more": MORE}, "required": required}
+        required = list(dict.fromkeys([*own.get("required", ()), *self._reserved]))
+        return own | {
+            "properties": own["properties"] | self._reserved | own["properties"],
+            "required": required,
+        }
 
     @cached_property
     def fingerprint(self) -> str:
@@ -112,9 +156,9 @@ class WriteTool(Tool[P, T]):
         return hook
 
     def _refuse_reserved(self, signature: Signature) -> None:
-        if "more" in signature.names:
+        for name in set(RESERVED) & set(signature.names):
             raise DefinitionError(
-                f"{signature.name}: `more` is reserved on write tools. Rename the argument."
+                f"{signature.name}: `{name}` is reserved on write tools. Rename the argument."
             )
 
     def _text(self, role: str, text: Text, *extra: str) -> Callable[[Context, Mapping[str, Any]], str]:

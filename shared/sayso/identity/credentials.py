@@ -5,9 +5,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
-from sayso.core.context import Caller
 from sayso.core.errors import Invalid, Unauthorized
 from sayso.identity import tokens
+from sayso.identity.caller import Caller
 from sayso.identity.directory import KEY_PREFIX, Directory
 from sayso.identity.people import StoredUser
 

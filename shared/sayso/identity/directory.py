@@ -6,11 +6,11 @@ from typing import Any, TypeVar, cast
 from pydantic import ValidationError
 
 from sayso.core import clock
-from sayso.core.context import Caller
 from sayso.core.errors import Invalid, NotFound, explain
 from sayso.identity import tokens
+from sayso.identity.caller import Caller
 from sayso.identity.people import ApiKey, Holder, StoredTenant, StoredUser, tenant_key, user_key
-from sayso.store import Delete, Item, Key, Put, Span, Store, join, retrying, tenant_partition
+from sayso.store import Delete, Item, Key, Put, Span, Store, Write, join, retrying, tenant_partition
 
 KEY_PREFIX = "sayso_"
 MOST_KEYS = 20
@@ -50,10 +50,15 @@ class Directory:
 
     def put_tenant(self, tenant: str, **fields: Any) -> StoredTenant:
         """Create a tenant, or change the given fields: name, zone."""
+        return self.change_tenant(tenant, lambda _: fields)
 
+    def change_tenant(
+        self, tenant: str, change: Callable[[StoredTenant | None], dict[str, Any]], *along: Write
+    ) -> StoredTenant:
         def attempt() -> StoredTenant:
-            stored = _changed(StoredTenant, self.tenant(tenant), fields | {"id": tenant})
-            self._store.commit(Put(stored))
+            before = self.tenant(tenant)
+            stored = _changed(StoredTenant, before, change(before) | {"id": tenant})
+            self._store.commit(Put(stored), *along)
             return stored
 
         return retrying(attempt)
@@ -63,7 +68,7 @@ class Directory:
         return self.change_user(tenant, user, lambda _: fields)
 
     def change_user(
-        self, tenant: str, user: str, change: Callable[[StoredUser | None], dict[str, Any]]
+        self, tenant: str, user: str, change: Callable[[StoredUser | None], dict[str, Any]], *along: Write
     ) -> StoredUser:
         def attempt() -> StoredUser:
             before = self.user(tenant, user)
@@ -71,6 +76,7 @@ class Directory:
             had = before.all_roles if before else frozenset()
             self._store.commit(
                 Put(after),
+                *along,
                 *(
                     Put(Holder(at=_holder_key(tenant, role, user), user=user))
                     for role in after.all_roles - had

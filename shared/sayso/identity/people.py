@@ -6,7 +6,8 @@ from zoneinfo import ZoneInfo
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints
 
-from sayso.core.context import Caller, Tenant, User
+from sayso.core.context import Tenant, User
+from sayso.identity.caller import Allowance, Caller, Rollout
 from sayso.store import Item, Key, Placed, join, tenant_partition
 
 ADMIN = "admin"
@@ -38,6 +39,8 @@ class StoredTenant(Item):
     id: Name
     name: str = ""
     zone: Zone = "UTC"
+    rollouts: dict[str, Rollout] = {}
+    """By `assistant.tool`. They come with each request's authentication, so a change needs no deploy."""
 
     @property
     def key(self) -> Key:
@@ -66,6 +69,7 @@ class StoredUser(Item):
     issued_at: int = 0
     disabled: bool = False
     keys: list[ApiKey] = []
+    allowed: dict[str, Allowance] = {}
 
     @property
     def key(self) -> Key:
@@ -77,6 +81,8 @@ class StoredUser(Item):
 
     def within(self, tenant: StoredTenant) -> Caller:
         return Caller(
+            rollouts=tenant.rollouts,
+            allowed=self.allowed,
             tenant=Tenant(id=tenant.id, name=tenant.name or tenant.id, zone=ZoneInfo(tenant.zone)),
             user=User(
                 id=self.id,

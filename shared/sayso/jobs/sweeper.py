@@ -28,9 +28,9 @@ def sweep(store: Store, jobs: Jobs, deadline: Deadline) -> int:
         if deadline.left <= 0:
             break
         if job.tries >= MOST_TRIES:
-            if due.postpone(store, job, until=now, shard=due.PARKED):
+            if due.postpone(store, job, until=now, shard=due.parked_shard(job.key.pk), tries=job.tries):
                 log.error("A job keeps failing and is parked", extra={"job": job.kind, "key": job.key})
-        elif due.postpone(store, job, until=now + back_off(job.tries), shard=shard):
+        elif due.postpone(store, job, until=now + back_off(job.tries), shard=shard, tries=job.tries + 1):
             jobs.wake(job.kind, job.key)
             sent += 1
     return sent

@@ -49,6 +49,10 @@ class Changes:
         self.rows |= dict.fromkeys(Key(row.at.pk, sk) for sk in (before.copies if before else ()))
         self.rows |= {Key(row.at.pk, sk): row for sk in (row.at.sk, *row.copies)}
 
+    def footprint(self) -> list[tuple[Key, str]]:
+        """Each record that will be written, with a digest of its content."""
+        return [(key, row.digest) for key, row in self.rows.items() if row and row.at == key]
+
     def writes(self) -> list[Write]:
         if not self.rows and not self.counts:
             return []

@@ -3,6 +3,7 @@
 The copies are written in the record's own transaction, so a list is never stale, as a DynamoDB index can be.
 """
 
+import hashlib
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -26,6 +27,10 @@ class Row(Placed):
     deleted: bool = False
     copies: list[str] = []
     """The sort keys of the copies, kept so that they can be removed even after the layout changes."""
+
+    @property
+    def digest(self) -> str:
+        return hashlib.sha256(to_json([self.data, self.deleted])).hexdigest()[:16]
 
     def record(self, kind: type[R]) -> R:
         return kind.model_validate_json(to_json(self.data))

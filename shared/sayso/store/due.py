@@ -9,7 +9,6 @@ from sayso.store.table import Store
 from sayso.store.wire import DUE_SHARDS, Attributes, key_attributes, key_of, milliseconds
 from sayso.store.writes import Conflict
 
-PARKED = "parked"
 SHARDS = [str(shard) for shard in range(DUE_SHARDS)]
 
 
@@ -19,6 +18,11 @@ class Nomination(NamedTuple):
     tries: int
     """How often the sweeper has sent it since the item last changed."""
     due_at: Attributes
+
+
+def parked_shard(pk: str) -> str:
+    """Each tenant has its own, named after the start of its partitions."""
+    return "#".join(["parked", *pk.split("#")[:2]])
 
 
 def overdue(store: Store, shard: str, before: datetime) -> Iterator[Nomination]:
@@ -40,7 +44,7 @@ def overdue(store: Store, shard: str, before: datetime) -> Iterator[Nomination]:
         request["ExclusiveStartKey"] = found["LastEvaluatedKey"]
 
 
-def postpone(store: Store, job: Nomination, *, until: datetime, shard: str) -> bool:
+def postpone(store: Store, job: Nomination, *, until: datetime, shard: str, tries: int) -> bool:
     """False if the item has moved on. The stamp stays, so a worker that is only slow is not fenced off."""
     try:
         store.call(
@@ -52,7 +56,7 @@ def postpone(store: Store, job: Nomination, *, until: datetime, shard: str) -> b
             ExpressionAttributeValues={
                 ":until": milliseconds(until),
                 ":shard": {"S": shard},
-                ":tries": {"N": str(job.tries + 1)},
+                ":tries": {"N": str(tries)},
                 ":seen": job.due_at,
             },
         )

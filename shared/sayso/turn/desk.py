@@ -1,15 +1,21 @@
 """A turn's working copy of the conversation, and the fenced commits that store it."""
 
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
-from sayso.actions.action import UNDER_WAY, Action, Status
+from sayso.actions.action import Action
 from sayso.actions.asking import Question
+from sayso.actions.audit import Audit
 from sayso.actions.ledger import Ledger
+from sayso.actions.lists import Filter
+from sayso.actions.status import UNDER_WAY, Status
 from sayso.actions.workflow import Workflow
 from sayso.conversations.entries import Entry
 from sayso.conversations.inbox import Lease
 from sayso.conversations.log import Log
-from sayso.core.errors import SaysoError
+from sayso.core.context import User
+from sayso.core.errors import SaysoError, ToolError
 from sayso.jobs import Jobs
 from sayso.store import Conflict, Put, Store, Write
 from sayso.turn import prompt
@@ -19,6 +25,17 @@ MOST_WRITES = 96  # of a transaction's 100
 
 class Fenced(SaysoError):
     """Another worker has taken the turn over, or the conversation was deleted. Store nothing more."""
+
+
+class Overtaken(SaysoError):
+    """An action that the step corrects or undoes has moved on, so the step no longer makes sense."""
+
+
+class Amendment(NamedTuple):
+    """A change to an earlier action. `apply` returns False if it is too late for it."""
+
+    action_id: str
+    apply: Callable[[Action], bool]
 
 
 @dataclass(frozen=True)
@@ -35,6 +52,8 @@ class _Unsaved:
     actions: list[Action] = field(default_factory=list)
     questions: list[Question] = field(default_factory=list)
     writes: list[Write] = field(default_factory=list)
+    amendments: list[Amendment] = field(default_factory=list)
+    room: int = MOST_WRITES
 
 
 class Desk:
@@ -46,6 +65,7 @@ class Desk:
         self.request = self._trace_request(lease)
         """The entries since the user's message that this one carries on from, and this one."""
         self.window = prompt.window(lease.earlier, self.request)
+        self.entry.tainted |= any(earlier.tainted for earlier in (*lease.earlier, *self.request))
         self.unsaved = _Unsaved()
         self.actions: dict[str, Action] = {}
         self._load_actions()
@@ -53,22 +73,39 @@ class Desk:
     def actions_of(self, ids: list[str]) -> list[Action]:
         return [self.actions[id] for id in ids]
 
-    def stage(self, action: Action) -> bool:
-        """Hold a new action for the next commit. False if that commit has no room for it."""
+    @property
+    def request_action_ids(self) -> set[str]:
+        return {id for entry in self.request for id in entry.action_ids}
+
+    def earlier_successes(self, user: User) -> dict[str, Action]:
+        """The latest of this conversation's successes, unless the window already holds all of it."""
+        if len(self.window) == self.entry.number:
+            return {}
+        thread, audit = self.entry.thread, Audit(self._storage.store, self._storage.ledger)
+        only = Filter(status=Status.SUCCEEDED, conversation_id=thread.id, since=thread.started_at)
+        found, _ = audit.page(thread.tenant, replace(user, roles=frozenset()), only, limit=50, after=None)
+        return {action.id: action for action in found if isinstance(action, Action)}
+
+    def stage(self, action: Action, amendment: Amendment | None = None) -> None:
+        """Hold a new action for the next commit."""
+        unsaved = self.unsaved
         questions = [Question.about(action)] if action.status is Status.PENDING else []
         writes = [*self._storage.ledger.writes(action), *map(Put, questions)]
-        if len(self.unsaved.writes) + len(writes) > MOST_WRITES:
-            return False
-        self.unsaved.actions.append(action)
-        self.unsaved.questions += questions
-        self.unsaved.writes += writes
-        self.actions[action.id] = action
-        return True
+        needed = len(writes) + (1 + len(self.actions[amendment.action_id].listed) if amendment else 0)
+        if needed > unsaved.room:
+            raise ToolError("Not proposed: that is too many changes at once. Propose the rest afterwards.")
+        unsaved.room -= needed
+        unsaved.actions.append(action)
+        unsaved.questions += questions
+        unsaved.writes += writes
+        unsaved.amendments += [amendment] if amendment else []
+        if not action.hidden:
+            self.actions[action.id] = action
 
     def unstage(self) -> None:
-        """Forget the actions of a step that was not completed."""
+        """Forget the actions of a step that will not be stored."""
         for action in self.unsaved.actions:
-            del self.actions[action.id]
+            self.actions.pop(action.id, None)
         self.unsaved = _Unsaved()
 
     def refresh(self) -> None:
@@ -80,28 +117,49 @@ class Desk:
 
     def commit(self) -> None:
         """Store the entry with its new actions. After a Conflict the desk is up to date for another try."""
+        storage, state = self._storage, self.state
+        amended = [self._amend(amendment) for amendment in self.unsaved.amendments]
         writes: list[Write] = [Put(self.entry), *self.unsaved.writes]
+        writes += [write for action in amended for write in storage.ledger.writes(action)]
+        superseded = {action.id: action for action in amended if action.status is Status.SUPERSEDED}
         if self.entry.action_ids:
-            self.state.open_actions += [new.id for new in self.unsaved.actions if new.status in UNDER_WAY]
-            writes.append(Put(self.state))
+            opened = [new.id for new in self.unsaved.actions if new.status in UNDER_WAY]
+            state.open_actions = [id for id in state.open_actions + opened if id not in superseded]
+            writes.append(Put(state))
         try:
-            self._storage.store.commit(*writes)
+            storage.store.commit(*writes)
         except Conflict:
-            stored = self._storage.log.entry(self.entry.thread, self.entry.number)
+            stored = storage.log.entry(self.entry.thread, self.entry.number)
             if not stored or stored.stamp != self.entry.stamp:
                 raise Fenced from None
             self.refresh()
             raise
         saved, self.unsaved = self.unsaved, _Unsaved()
+        self.actions |= {action.id: action for action in amended}
         for question in saved.questions:
-            self._storage.jobs.send(question.job)
+            storage.jobs.send(question.job)
         for action in saved.actions:
             if action.status is Status.PENDING:
-                self._storage.workflow.start(action)
+                storage.workflow.start(action)
+        for action in superseded.values():
+            storage.workflow.signal(action)
+            storage.ledger.wake_later(action)
+
+    def _amend(self, amendment: Amendment) -> Action:
+        action = self.actions[amendment.action_id].model_copy(deep=True)
+        if not amendment.apply(action):
+            raise Overtaken
+        return action
 
     def _load_actions(self) -> None:
-        ids = [id for entry in self.window for id in (*entry.action_ids, entry.receipt_of) if id]
-        unsaved = {action.id: action for action in self.unsaved.actions}
+        ids = [
+            id
+            for entry in self.window
+            for id in (*entry.action_ids, *entry.replaced_ids, entry.receipt_of)
+            if id
+        ]
+        ids += [amendment.action_id for amendment in self.unsaved.amendments]
+        unsaved = {action.id: action for action in self.unsaved.actions if not action.hidden}
         stored = (id for id in (*self.state.open_actions, *ids) if id not in unsaved)
         self.actions = self._storage.ledger.get_many(self.entry.thread.tenant, stored) | unsaved
 

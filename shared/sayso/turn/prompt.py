@@ -9,7 +9,7 @@ from sayso.actions.receipts import for_model, status_line
 from sayso.conversations.entries import Entry, Step
 from sayso.conversations.log import WINDOW
 from sayso.core.assistant import Assistant
-from sayso.core.context import Caller
+from sayso.identity.caller import Caller
 from sayso.models.base import Message
 
 LONGEST_RESULT = 16_000  # characters of one tool result
@@ -53,7 +53,7 @@ def build(
 ) -> list[Message]:
     """The last of the entries is the one being answered."""
     shown = {id for entry in entries for id in entry.action_ids}
-    others = [f"- {status_line(action)}" for id, action in actions.items() if id not in shown]
+    others = [f"- {id}: {status_line(action)}" for id, action in actions.items() if id not in shown]
     state = [f"The user is {caller.user.name}. It is {now:%A %Y-%m-%d %H:%M} ({caller.user.zone.key})."]
     if others:
         state += ["Earlier actions in this conversation:", *others]

@@ -5,22 +5,23 @@ from collections import deque
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from sayso.actions.action import ADVANCE_JOB, Status
+from sayso.actions.action import ADVANCE_JOB
+from sayso.actions.status import Status
 from sayso.actions.toolbox import Toolbox
 from sayso.conversations.entries import TURN_JOB, Entry
 from sayso.conversations.inbox import Inbox, Lease
 from sayso.core.assistant import Assistant
 from sayso.core.clock import Deadline
-from sayso.core.context import Caller
 from sayso.core.errors import Invalid, NotFound, TooLarge, Unavailable
 from sayso.core.text import clip
+from sayso.identity.caller import Caller
 from sayso.identity.directory import Directory
 from sayso.models.base import Model
 from sayso.store import Key, Put
 from sayso.turn.desk import Desk, Fenced, Storage
 from sayso.turn.events import Ended, Event
 from sayso.turn.loop import Loop
-from sayso.turn.steps import Stepper
+from sayso.turn.scene import Scene
 
 log = logging.getLogger(__name__)
 
@@ -95,8 +96,7 @@ class Turns:
         entry = lease.entry
         try:
             desk = Desk(self.storage, lease)
-            stepper = Stepper(desk, self.toolbox, caller, assistant, deadline, self.model.always_ask)
-            yield from Loop(desk, stepper, self.model).run()
+            yield from Loop(Scene(desk, caller, assistant, self.model, self.toolbox, deadline)).run()
         except (Fenced, Unavailable) as error:
             # The message is stored and so is its job: whoever holds the next lease answers it.
             log.warning("A turn is left unfinished: %r", error, extra={"turn": entry.id})

@@ -1,0 +1,59 @@
+"""Who is calling, and what their tenant and they themselves have allowed."""
+
+import hashlib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from sayso.core.context import Tenant, User
+
+
+class Rollout(BaseModel):
+    """How far one tool is switched on for a tenant."""
+
+    model_config = ConfigDict(frozen=True, defer_build=True)
+
+    mode: Literal["off", "shadow", "ask", "on"] = "on"
+    percent: int = Field(default=100, ge=0, le=100)
+    """The share of users who get `mode`. The others are in shadow."""
+    threshold: float | None = Field(default=None, ge=0, le=1)
+    """In place of the tool's own confidence threshold."""
+
+
+class Allowance(BaseModel):
+    """A user's "always allow". It lapses if the tool changes."""
+
+    model_config = ConfigDict(frozen=True, defer_build=True)
+
+    fingerprint: str
+    granted_at: datetime
+
+
+@dataclass(frozen=True, kw_only=True)
+class Caller:
+    """Established by a credential, and never by a model or a request body."""
+
+    tenant: Tenant
+    user: User
+    rollouts: Mapping[str, Rollout]
+    allowed: Mapping[str, Allowance]
+
+    def rollout(self, assistant: str, tool: str) -> Rollout:
+        """The rollout as it applies to this user."""
+        name = f"{assistant}.{tool}"
+        rollout = self.rollouts.get(name) or Rollout()
+        if rollout.percent == 100 or rollout.mode == "off":
+            return rollout
+        # A user's place is fixed, so raising the percentage only ever adds people.
+        place = (
+            int.from_bytes(hashlib.sha256(f"{self.tenant.id}\n{name}\n{self.user.id}".encode()).digest())
+            % 100
+        )
+        return rollout if place < rollout.percent else rollout.model_copy(update={"mode": "shadow"})
+
+    def always_allows(self, assistant: str, tool: str, fingerprint: str) -> bool:
+        allowance = self.allowed.get(f"{assistant}.{tool}")
+        return allowance is not None and allowance.fingerprint == fingerprint

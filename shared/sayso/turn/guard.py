@@ -1,0 +1,69 @@
+"""The claim guard: holding the model's prose against the ledger."""
+
+from collections.abc import Mapping
+
+from sayso.actions.action import Action
+from sayso.actions.receipts import status_line
+from sayso.actions.status import Status
+from sayso.models.base import Message
+from sayso.turn.claims import Deed, Evidence, sentences, unsupported
+from sayso.turn.scene import Scene
+
+NO_RECORD = "I have no record in this conversation of that being done."
+
+
+class Guard:
+    def __init__(self, scene: Scene) -> None:
+        self._scene, self._desk = scene, scene.desk
+        self._current = scene.desk.request_action_ids
+
+    def sort(self, text: str) -> tuple[str, list[str]]:
+        """The text without its false claims, and those claims."""
+        pieces, actions = sentences(text), self._desk.actions
+        false = self._unsupported(pieces, actions)
+        # A claim may rest on a success that has left the prompt. Only a doubt is worth that read.
+        if false and (earlier := self._desk.earlier_successes(self._scene.caller.user)):
+            false = self._unsupported(false, earlier | actions)
+        return "".join(piece for piece in pieces if piece not in false).strip(), false
+
+    def repair(self, text: str, false: list[str]) -> list[Message]:
+        """What to add to the prompt, for the model's one chance to put it right."""
+        claims = " ".join(map(str.strip, false))
+        note = (
+            f"[Automatic check, not from the user] No record shows that this happened: {claims}\n"
+            "If the user wants it and it has not been proposed, call the tool. Otherwise answer again "
+            "without saying that it is done. Do not mention this check."
+        )
+        return [{"role": "assistant", "content": text}, {"role": "user", "content": note}]
+
+    def truth(self) -> str:
+        """What stands in for the false claims. The turn reports its own actions anyway."""
+        actions, own = self._desk.actions.values(), self._desk.entry.action_ids
+        unmet = [a for a in actions if a.id in self._current and a.status is not Status.SUCCEEDED]
+        if any(action.id in own and (action.waiting or not action.approval) for action in unmet):
+            return ""
+        waiting = [status_line(action) for action in actions if action.waiting]
+        return "\n".join(map(status_line, unmet)) or "\n".join([NO_RECORD, *waiting])
+
+    def _unsupported(self, pieces: list[str], actions: Mapping[str, Action]) -> list[str]:
+        desk = self._desk
+        results = (call.result or "" for entry in desk.window for step in entry.steps for call in step.calls)
+        evidence = Evidence(
+            tools=list(self._scene.assistant.tools.values()),
+            deeds=[
+                self._deed(action) for action in sorted(actions.values(), key=lambda each: each.created_at)
+            ],
+            read=[result for result in results if result.startswith('{"success":true')],
+            message=desk.request[0].message or "",
+        )
+        return [piece for piece in pieces if unsupported(piece, evidence)]
+
+    def _deed(self, action: Action) -> Deed:
+        return Deed(
+            tool=f"undo_{action.tool}" if action.undoes else action.tool,
+            summary=action.summary,
+            arguments=action.arguments,
+            result=action.result,
+            succeeded=action.status is Status.SUCCEEDED,
+            current=action.id in self._current,
+        )

@@ -1,0 +1,20 @@
+"""All that one attempt at a turn works with."""
+
+from dataclasses import dataclass
+
+from sayso.actions.toolbox import Toolbox
+from sayso.core.assistant import Assistant
+from sayso.core.clock import Deadline
+from sayso.identity.caller import Caller
+from sayso.models.base import Model
+from sayso.turn.desk import Desk
+
+
+@dataclass(frozen=True)
+class Scene:
+    desk: Desk
+    caller: Caller
+    assistant: Assistant
+    model: Model
+    toolbox: Toolbox
+    deadline: Deadline
