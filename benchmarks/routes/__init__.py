@@ -1,0 +1,1 @@
+"""What each route costs, measured inside the functions of a local stack."""

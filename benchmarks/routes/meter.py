@@ -1,0 +1,49 @@
+"""Reading the probe's notes, one request's worth at a time."""
+
+import json
+import time
+from dataclasses import dataclass
+from typing import IO
+
+from benchmarks.routes.units import Json, Mirror
+
+# Each of these calls leads to one more invocation.
+TRIGGERS = {"Invoke", "SendMessage", "StartExecution", "SendTaskSuccess"}
+PATIENCE = 60
+
+
+@dataclass(frozen=True)
+class Invocation:
+    function: str
+    cpu: float
+    cold: bool
+    storage_calls: int
+    write_units: int
+
+
+class Meter:
+    def __init__(self, notes: IO[bytes]) -> None:
+        self._notes = notes
+        self.mirror = Mirror()
+
+    def read(self) -> list[Invocation]:
+        """Wait for the last request's invocation, and for all that it set off."""
+        deadline, text = time.monotonic() + PATIENCE, b""
+        while True:
+            text += self._notes.read()
+            notes = [json.loads(line) for line in text.split(b"\n")[:-1]]
+            calls = [call for note in notes for call in note["calls"]]
+            if len(notes) > sum(call["ok"] and call["operation"] in TRIGGERS for call in calls):
+                break
+            if time.monotonic() > deadline:
+                raise TimeoutError("Some of a request's work never ran.")
+            time.sleep(0.005)
+        for call in sorted(calls, key=lambda call: call["at"]):
+            call["units"] = self.mirror.charge(call["operation"], call["request"], ok=call["ok"])
+        return [_invocation(note) for note in notes]
+
+
+def _invocation(note: Json) -> Invocation:
+    storage = [call for call in note["calls"] if call["service"] in ("dynamodb", "s3")]
+    units = sum(call["units"] for call in storage)
+    return Invocation(note["function"], note["cpu"], note["cold"], len(storage), units)
