@@ -42,7 +42,7 @@ def chat(world, monkeypatch, capsys):
 
 @pytest.fixture
 def sayso(world, monkeypatch, capsys):
-    monkeypatch.setattr("sayso.cli.people.open_directory", lambda *_: world.runtime.directory)
+    monkeypatch.setattr("sayso.cli.stacks.open_runtime", lambda *_: world.runtime)
 
     def run(line):
         main(line.split())

@@ -1,6 +1,9 @@
 import pytest
 
-from sayso import Ask, Auto
+from sayso import Ask, Auto, ToolError
+from sayso.actions.action import Action
+from sayso.actions.lists import Filter
+from sayso.actions.report import report
 from sayso.identity.caller import Rollout
 from sayso.testing import call
 
@@ -126,3 +129,48 @@ def test_switching_a_tool_off_stops_what_was_already_approved(world, bank):
     action = world.propose("pay")
     roll_out(world, "bank.pay", mode="off")
     assert "switched off" in world.carry_out(action)["error"]
+
+
+def test_the_report_counts_what_ran_what_would_have_and_what_people_made_of_it(world, bank):
+    @bank.write(confidence=True)
+    def update(updates: dict[str, int], note: str | None = None):
+        """Update the profile."""
+        if updates == {"days": 9}:
+            raise ToolError("A week has seven days")
+
+    update.undo(lambda: None)
+
+    def propose(confidence, conversation=None, **updates):
+        grounds = {"confidence": confidence, "reason": "", "quote": "four days", "more": False}
+        return next(
+            iter(world.say(SAID, conversation, call("update", updates=updates, **grounds))["actions"]), None
+        )
+
+    first = world.carry_out(propose(0.95, days=4))
+    world.member.request("POST", f"/v1/actions/{first['id']}/rating", {"rating": 2}).ok()
+    world.undo(first).ok()
+    world.member.decide(propose(1, first, days=5), arguments={"note": "Not five"}).ok()
+    world.carry_out(propose(0.6, days=9))
+    world.member.decide(propose(0.6, weight=80), "reject").ok()
+    propose(0.2, weight=70)
+    roll_out(world, mode="shadow")
+    propose(0.6, weight=81)
+
+    actions = (each for each in world.runtime.audit.everything("acme", Filter()) if isinstance(each, Action))
+    assert report(actions) == {
+        "bank.update": {
+            "actions": 6,
+            "statuses": dict.fromkeys(["undone", "succeeded", "failed", "rejected", "denied", "shadowed"], 1),
+            "in_shadow": {"It would have asked.": 1},
+            "conversations": 5,
+            "per_conversation": {"mean": 1.2, "most": 2},
+            "confidence": {"0.2-0.3": 1, "0.6-0.7": 3, "0.9-1.0": 2},
+            "fields": {"updates.days": 2, "note": 1, "updates.weight": 1},
+            "edited_fields": {"note": 1},
+            "failures": {"A week has seven days": 1},
+            "ratings": {"count": 1, "mean": 2},
+            "approval_rate": 0.75,
+            "edit_rate": 0.25,
+            "undo_rate": 0.5,
+        }
+    }

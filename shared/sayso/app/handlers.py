@@ -33,6 +33,12 @@ def tools(runtime: Runtime) -> Handler:
         match event:
             case {"op": "read" | "draft"}:
                 return toolbox.serve(event)
+            case {"op": "names"}:
+                return [
+                    f"{name}.{tool}"
+                    for name, assistant in runtime.assistants.items()
+                    for tool in assistant.tools
+                ]
             case {"op": "advance", "tenant": tenant, "action_id": id}:
                 return position(runtime.executor.advance(action_key(tenant, id)))
             case {"op": "wait", "tenant": tenant, "action_id": id, "token": token}:

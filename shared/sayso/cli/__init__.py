@@ -5,7 +5,7 @@ import signal
 import sys
 from collections.abc import Sequence
 
-from sayso.cli import chat, dev, people
+from sayso.cli import chat, control, dev, people, review
 from sayso.core.errors import SaysoError
 from sayso.core.text import visible
 
@@ -17,6 +17,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     chat.declare(commands.add_parser("chat", help="talk to an assistant, and decide on its actions"))
     people.declare_users(commands.add_parser("users", help="add, list, update and disable users"))
     people.declare_keys(commands.add_parser("keys", help="create, list and revoke API keys"))
+    control.declare(commands)
+    review.declare(commands)
     options = parser.parse_args(arguments)
     try:
         options.run(options)

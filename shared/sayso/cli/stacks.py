@@ -1,31 +1,63 @@
-"""Reach the directory of a stack: the running local one, or one deployed on AWS."""
+"""Commands that act on a stack directly: the running local one, or one deployed on AWS."""
 
+from argparse import ArgumentParser, Namespace, _SubParsersAction
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import TypeAlias
 
 import boto3
 from botocore.exceptions import BotoCoreError, ClientError
 
-from sayso.aws import Clients
-from sayso.core.errors import SetupError
-from sayso.identity.directory import Directory
+from sayso.app.runtime import Runtime
+from sayso.app.settings import Settings
+from sayso.core.errors import NotFound, SetupError
+from sayso.core.text import visible
 from sayso.local.environment import point_at
 from sayso.local.sources import STACK
-from sayso.local.state import State
-from sayso.store import Store
+from sayso.local.state import DEFAULT_STATE, State
+
+Commands: TypeAlias = "_SubParsersAction[ArgumentParser]"
 
 
-def open_directory(stack: str | None, folder: Path) -> Directory:
+def command(
+    commands: Commands, name: str, run: Callable[[Runtime, Namespace], None], *positionals: str
+) -> ArgumentParser:
+    parser = commands.add_parser(name, help=run.__doc__, description=run.__doc__)
+    for positional in positionals:
+        parser.add_argument(positional)
+    where = parser.add_mutually_exclusive_group()
+    where.add_argument("--stack", metavar="NAME", help="a stack on AWS, reached with your usual credentials")
+    where.add_argument("--state", type=Path, default=DEFAULT_STATE, metavar="DIR", help="of a local stack")
+    parser.set_defaults(run=lambda flags: run(open_runtime(flags.stack, flags.state), flags))
+    return parser
+
+
+def open_runtime(stack: str | None, folder: Path) -> Runtime:
+    """With the settings that the stack's own functions have."""
     if stack is None:
         state = State(folder)
         point_at(state.running(state.emulator)["endpoint"])
         stack = STACK
     try:
-        resources = boto3.Session().client("cloudformation").describe_stack_resources(StackName=stack)
+        session = boto3.Session()
+        resources = session.client("cloudformation").describe_stack_resources(StackName=stack)[
+            "StackResources"
+        ]
+        names = {each["LogicalResourceId"]: each.get("PhysicalResourceId") for each in resources}
+        if not (function := names.get("ToolsFunction")):
+            raise SetupError(f"The stack {stack} was not made from Sayso's template.")
+        configuration = session.client("lambda").get_function_configuration(FunctionName=function)
     except (BotoCoreError, ClientError) as error:
         raise SetupError(f"Cannot read the stack {stack}: {error}") from error
-    names = {
-        each["LogicalResourceId"]: each.get("PhysicalResourceId", "") for each in resources["StackResources"]
-    }
-    if not (names.get("Table") and names.get("Bucket")):
-        raise SetupError(f"The stack {stack} was not made from Sayso's template.")
-    return Directory(Store(Clients(), table=names["Table"], bucket=names["Bucket"]))
+    return Runtime(Settings.from_env(configuration["Environment"]["Variables"]))
+
+
+def require_tenant(runtime: Runtime, tenant: str) -> None:
+    if not runtime.directory.tenant(tenant) and not next(runtime.directory.users(tenant), None):
+        raise NotFound(f"The stack has no tenant {tenant}.")
+
+
+def show_table(*rows: Sequence[str]) -> None:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        print(visible("  ".join(map(str.ljust, row, widths)).rstrip()))
