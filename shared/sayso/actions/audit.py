@@ -74,6 +74,8 @@ class Audit:
                     size += len(action.model_dump_json())
             if not more:
                 return chosen, None
+            if len(chosen) == limit:
+                break
         return chosen, after
 
     def everything(self, tenant: str, only: Filter) -> Iterator[Action | Event]:

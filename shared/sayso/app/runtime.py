@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from datetime import timedelta
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from sayso.actions.action import ADVANCE_JOB
 from sayso.actions.asking import ASK_JOB, Asking
@@ -32,12 +33,13 @@ from sayso.core.errors import NotFound
 from sayso.identity.credentials import Claims, Credentials
 from sayso.identity.directory import Directory
 from sayso.jobs import Jobs
-from sayso.models.base import Model
 from sayso.outbox.email import Mailer
 from sayso.records import Mode
 from sayso.store import Key, Placed, Put, Store, join, user_partition
-from sayso.turn.desk import Storage
-from sayso.turn.turns import Turns
+
+if TYPE_CHECKING:
+    from sayso.models.base import Model
+    from sayso.turn.turns import Turns
 
 CLAIM_MARGIN = 15  # seconds, for clocks that differ and requests still in flight
 
@@ -104,14 +106,17 @@ class Runtime:
         return Toolbox(self.workbench, self.executor, self.clients, self.settings.tools_function)
 
     @cached_property
-    def turns(self) -> Turns:
+    def turns(self) -> "Turns":
+        from sayso.turn.desk import Storage
+        from sayso.turn.turns import Turns
+
         storage = Storage(self.store, self.log, self.ledger, self.workflow, self.jobs)
         return Turns(
             storage, Inbox(self.store, self.log), self.toolbox, self.directory, self.assistants, self.model
         )
 
     @cached_property
-    def model(self) -> Model:
+    def model(self) -> "Model":
         from sayso.models.openai_chat import OpenAIChat
 
         settings = self.settings

@@ -7,12 +7,15 @@ from urllib.parse import parse_qsl
 
 from aws_lambda_powertools.event_handler import Response
 
+from sayso.actions.action import Action
 from sayso.actions.decisions import LONGEST_REASON, Decision, Stale
+from sayso.actions.links import Link
 from sayso.actions.receipts import argument_lines, status_line
 from sayso.actions.status import Status
 from sayso.channels.http import PRIVATE, Answer, Api
 from sayso.channels.services import Services
 from sayso.core.errors import Invalid, Problem
+from sayso.identity.caller import Caller
 
 if TYPE_CHECKING:
     from jinja2 import Template
@@ -47,12 +50,12 @@ def routes(api: Api) -> None:
                 reason=reason,
                 channel="link",
             )
-            api.services.decisions.decide(caller, link.action_id, decision)
+            action = api.services.decisions.decide(caller, link.action_id, decision)
         except UnicodeDecodeError:
             return _page(api.services, token, Invalid("Nothing was changed: the form is not UTF-8 text."))
         except Problem as problem:
             return _page(api.services, token, problem)
-        return _page(api.services, token)
+        return _action_page(api.services, caller, link, action)
 
 
 def _page(services: Services, token: str, problem: Problem | None = None) -> Answer:
@@ -61,19 +64,24 @@ def _page(services: Services, token: str, problem: Problem | None = None) -> Ans
         action = services.ledger.get(caller, link.action_id)
     except Problem as refusal:
         return _render(refusal.status, problem=str(refusal))
+    return _action_page(services, caller, link, action, problem)
+
+
+def _action_page(
+    services: Services, caller: Caller, link: Link, action: Action, problem: Problem | None = None
+) -> Answer:
     if link.revision != action.revision:
         outdated = "The request was changed after this link was sent, so the link no longer decides anything."
         return _render(Stale.status if problem else 200, problem=outdated)
     status = action.shown_status
     voted = bool(action.approval and action.approval.has_voted(caller.user.id))
-    requester = services.directory.user(caller.tenant.id, action.requester)
     return _render(
         problem.status if problem else 200,
         problem=problem and str(problem),
         action=action,
         status=status,
         tenant=caller.tenant.name,
-        requester=(requester and requester.name) or action.requester,
+        requester=services.directory.introduce(caller.tenant.id, action.requester),
         arguments=argument_lines(action.arguments),
         expires=action.approval and action.approval.expires_at.astimezone(caller.user.zone),
         outcome=status_line(action),

@@ -5,8 +5,7 @@ from pydantic import RootModel
 
 from sayso.channels.http import PUBLIC, Answer, Api, answer, documented
 from sayso.channels.services import Services
-from sayso.core.assistant import Starter
-from sayso.turn.turns import find_assistant
+from sayso.core.assistant import Starter, find_assistant
 
 
 class Starters(RootModel[list[Starter]]):

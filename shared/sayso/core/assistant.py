@@ -2,13 +2,14 @@
 
 import inspect
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, TypedDict, Unpack, overload
 
 from sayso.core.context import Context
-from sayso.core.errors import DefinitionError
+from sayso.core.errors import DefinitionError, NotFound
 from sayso.core.policies import Policy
+from sayso.core.text import clip
 from sayso.core.tools import UNDO_TOOL, AnyTool, P, T, Text, Tool, WriteTool
 
 
@@ -100,3 +101,9 @@ class Assistant:
             return tool
 
         return register(function) if function else register
+
+
+def find_assistant(assistants: Mapping[str, Assistant], name: str) -> Assistant:
+    if name not in assistants:
+        raise NotFound(f"There is no assistant `{clip(name, 60)}`. Choose among: {', '.join(assistants)}.")
+    return assistants[name]

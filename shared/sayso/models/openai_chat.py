@@ -6,11 +6,12 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-import openai
+from pydantic_core import to_json
 
 from sayso.core.errors import ModelError, OutOfTime
 from sayso.core.text import storable
 from sayso.models.base import ModelReply, ModelRequest, ToolCall
+from sayso.models.sdk import openai
 
 ATTEMPTS = 3
 LONGEST_CALL = 120.0
@@ -71,9 +72,9 @@ class OpenAIChat:
             raise OutOfTime
         timeout = openai.Timeout(min(left, LONGEST_CALL), connect=min(left, 3.0))
         try:
-            # The low-level call spares importing the SDK's typed resources, and walking the body twice.
+            # The low-level call, given bytes, spares the SDK's typed resources and its walks of the body.
             answer = self._client.post(
-                "/chat/completions", body=body, cast_to=bytes, options={"timeout": timeout}
+                "/chat/completions", content=to_json(body), cast_to=bytes, options={"timeout": timeout}
             )
         except openai.APIConnectionError as error:
             if request.deadline.left <= 0:

@@ -10,14 +10,13 @@ from sayso.actions.status import Status
 from sayso.actions.toolbox import Toolbox
 from sayso.conversations.entries import TURN_JOB, Entry
 from sayso.conversations.inbox import Inbox, Lease
-from sayso.core.assistant import Assistant
+from sayso.core.assistant import Assistant, find_assistant
 from sayso.core.clock import Deadline
-from sayso.core.errors import Invalid, NotFound, TooLarge, Unavailable
-from sayso.core.text import clip
+from sayso.core.errors import Invalid, TooLarge, Unavailable
 from sayso.identity.caller import Caller
 from sayso.identity.directory import Directory
 from sayso.models.base import Model
-from sayso.store import Key, Put
+from sayso.store import Key
 from sayso.turn.desk import Desk, Fenced, Storage
 from sayso.turn.events import Ended, Event
 from sayso.turn.loop import Loop
@@ -26,12 +25,6 @@ from sayso.turn.scene import Scene
 log = logging.getLogger(__name__)
 
 LONGEST_MESSAGE = 32_000
-
-
-def find_assistant(assistants: Mapping[str, Assistant], name: str) -> Assistant:
-    if name not in assistants:
-        raise NotFound(f"There is no assistant `{clip(name, 60)}`. Choose among: {', '.join(assistants)}.")
-    return assistants[name]
 
 
 @dataclass(frozen=True)
@@ -82,14 +75,11 @@ class Turns:
         caller = self.directory.caller(entry.thread.tenant, entry.thread.user)
         if caller and entry.assistant in self.assistants and not lease.state.deleted_at:
             deque(self._run(caller, self.assistants[entry.assistant], lease, deadline), maxlen=0)
+            if entry.open:
+                return
         else:
-            entry.status, entry.due, entry.answer = (
-                "failed",
-                None,
-                "This assistant is no longer available to you.",
-            )
-            self.storage.store.commit(Put(entry))
-        if not entry.open and (following := self.storage.log.next_open(entry)):
+            self.storage.ledger.abandon_turn(key, "This assistant is no longer available to you.")
+        if following := self.storage.log.next_open(entry):
             self.storage.jobs.wake(TURN_JOB, following.key)
 
     def _run(self, caller: Caller, assistant: Assistant, lease: Lease, deadline: Deadline) -> Iterator[Event]:
