@@ -73,6 +73,19 @@ class Ledger:
                 if waiting.status is Status.APPROVED:
                     self._jobs.wake(ADVANCE_JOB, waiting.key)
 
+    def abandon_turn(self, key: Key, words: str, *along: Write) -> None:
+        """End a turn that cannot go on. It still reports its actions, some of which have no other receipt."""
+
+        def attempt() -> None:
+            if (entry := self._store.get(Entry, key)) and entry.open:
+                state = self._log.state(entry.thread)  # unchanged at the commit, if no action ends meanwhile
+                actions = self.get_many(entry.thread.tenant, entry.action_ids).values()
+                entry.reports = [status_line(action) for action in actions]
+                entry.status, entry.due, entry.answer = "failed", None, words
+                self._store.commit(Put(entry), Put(state), *along)
+
+        retrying(attempt)
+
     def _conclude(self, action: Action, along: Iterable[Write]) -> None:
         """Store an outcome and its receipt in one commit: neither is ever seen without the other."""
         first_outcome, action.announced = action.announced is None, action.status

@@ -8,9 +8,8 @@ from sayso.actions import lists
 from sayso.actions.action import ADVANCE_JOB
 from sayso.actions.asking import ASK_JOB
 from sayso.actions.ledger import Ledger
-from sayso.actions.receipts import status_line
 from sayso.actions.status import Status
-from sayso.conversations.entries import TURN_JOB, Entry
+from sayso.conversations.entries import TURN_JOB
 from sayso.core import clock
 from sayso.core.context import User
 from sayso.core.errors import Forbidden, Invalid, NotFound
@@ -60,11 +59,7 @@ class Parked:
             action.due = None
             self.ledger.save(action, memo)
         elif job.kind == TURN_JOB:
-            if (entry := self.store.get(Entry, job.key)) and entry.open:
-                actions = self.ledger.get_many(entry.thread.tenant, entry.action_ids).values()
-                entry.reports = [status_line(action) for action in actions]
-                entry.status, entry.due, entry.answer = "failed", None, f"I could not answer this. {GIVEN_UP}"
-                self.store.commit(Put(entry), memo)
+            self.ledger.abandon_turn(job.key, f"I could not answer this. {GIVEN_UP}", memo)
         elif job.kind == ASK_JOB:
             self.store.commit(Delete(job.key), memo)
         else:
