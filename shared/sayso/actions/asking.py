@@ -82,7 +82,7 @@ class Asking:
         """False if some are still to be asked. One address that fails does not hold up the others."""
         tenant, complete = action.thread.tenant, True
         subject = "Still waiting for approval" if approval.reminders else "Approval needed"
-        requester = self.directory.user(tenant, action.requester)
+        requester = self.directory.introduce(tenant, action.requester)
         for user in self._candidates(tenant, approval):
             approver = None if user in question.asked else self.directory.caller(tenant, user)
             if not approver or not approver.user.email or not action.approver(approver.user):
@@ -92,9 +92,7 @@ class Asking:
             question.due = clock.now() + SENDING
             self.store.commit(Put(question))
             link = f"{self.public_url}/approve/{self.links.mint(action, user, approval.expires_at)}"
-            body = _letter(
-                action, approval, approver, (requester and requester.name) or action.requester, link
-            )
+            body = _letter(action, approval, approver, requester, link)
             try:
                 mailer.send(approver.user.email, f"{subject}: {action.summary}", body)
             except Undeliverable:

@@ -7,6 +7,7 @@ from pydantic import ValidationError
 
 from sayso.core import clock
 from sayso.core.errors import Invalid, NotFound, explain
+from sayso.core.text import visible
 from sayso.identity import tokens
 from sayso.identity.caller import Caller
 from sayso.identity.people import ApiKey, Holder, StoredTenant, StoredUser, tenant_key, user_key
@@ -39,6 +40,12 @@ class Directory:
 
     def user(self, tenant: str, user: str) -> StoredUser | None:
         return self._store.get(StoredUser, user_key(tenant, user))
+
+    def introduce(self, tenant: str, user: str) -> str:
+        """How to name a user to others. They may have chosen their name, so it never stands alone."""
+        if not (stored := self.user(tenant, user)) or not stored.name:
+            return user
+        return visible(f"{' '.join(stored.name.split())} ({stored.email or user})")
 
     def users(self, tenant: str) -> Iterator[StoredUser]:
         return self._store.each(StoredUser, Span.under(*user_key(tenant, "")))
