@@ -396,6 +396,14 @@ Resources:
         - !Ref UseBucket
         - !Ref QueueJobs
         - !Ref SignalWorkflow
+      Policies:
+        - PolicyName: records
+          PolicyDocument:
+            Version: "2012-10-17"
+            Statement:
+              - Effect: Allow # For parked jobs. A right on the table does not cover its index.
+                Action: dynamodb:Query
+                Resource: !Sub ${Table.Arn}/index/due
 
   DeliverFunction:
     Type: AWS::Serverless::Function
@@ -445,8 +453,11 @@ Resources:
                 - SendsEmail
                 - Effect: Allow
                   Action: ses:SendEmail
-                  # The verified identity may be the address or its domain.
-                  Resource: !Sub arn:${AWS::Partition}:ses:${AWS::Region}:${AWS::AccountId}:identity/*
+                  Resource:
+                    # The verified identity may be the address or its domain.
+                    - !Sub arn:${AWS::Partition}:ses:${AWS::Region}:${AWS::AccountId}:identity/*
+                    # SES also checks the identity's default configuration set, if it has one.
+                    - !Sub arn:${AWS::Partition}:ses:${AWS::Region}:${AWS::AccountId}:configuration-set/*
                 - !Ref AWS::NoValue
 
   SweeperFunction:

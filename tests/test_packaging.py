@@ -59,7 +59,11 @@ def test_no_two_functions_share_a_role():
 
 
 def test_only_deliver_may_send_email():
-    assert who_may("ses:") == {"deliver"}
+    assert who_may("ses:") == who_may("ses:", on="configuration-set/") == {"deliver"}
+
+
+def test_those_that_read_the_due_index_may():
+    assert who_may("dynamodb:Query", on="/index/due") == {"sweeper", "records"}
 
 
 def test_only_tools_may_read_tool_secrets_and_only_chat_the_models_key():
