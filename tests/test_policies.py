@@ -251,3 +251,23 @@ def test_a_harmless_write_runs_even_after_untrusted_text(world, gate, inbox):
     paid = gate(Auto(), harmless=True)
     world.say("Any mail?", None, call("read_mail"), call("pay", amount=1))
     assert paid == [1]
+
+
+def test_an_edit_does_not_take_an_escalation_back(world, gate):
+    paid = gate(Ask(users=["colleague"], expires=HOUR, escalate="director"))
+    action = world.propose("pay", amount=1)
+    world.wait(minutes=61)
+
+    assert world.director.decide(action, arguments={"amount": 2}).ok()["status"] == "approved"
+    world.settle()
+    assert paid == [2]
+
+
+def test_after_a_rejection_the_model_cannot_slip_under_the_rule_with_other_arguments(world, gate):
+    paid = gate(lambda amount: Ask(role="manager") if amount > 100 else Auto())
+    action = world.propose("pay", amount=199)
+    world.model.will(calls(call("pay", amount=100), call("pay", amount=99)))
+    world.manager.decide(action, "reject", reason="No").ok()
+    world.settle()
+
+    assert (len(world.member.actions("pending")), paid) == (2, [])

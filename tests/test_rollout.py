@@ -174,3 +174,18 @@ def test_the_report_counts_what_ran_what_would_have_and_what_people_made_of_it(w
             "undo_rate": 0.5,
         }
     }
+
+
+def test_switching_a_tool_off_stops_further_attempts_too(world, bank):
+    attempts = []
+
+    @bank.write(idempotent=True)
+    def pay():
+        """Pay."""
+        attempts.append(1)
+        raise ConnectionError
+
+    action = world.carry_out(world.propose("pay"))
+    roll_out(world, "bank.pay", mode="off")
+    world.wait(seconds=10)
+    assert (world.member.action(action)["status"], attempts) == ("unknown", [1])

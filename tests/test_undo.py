@@ -3,6 +3,7 @@ from types import SimpleNamespace
 import pytest
 
 from sayso import Ask, Auto, Context, Record, ToolError
+from sayso.identity.caller import Rollout
 from sayso.records import Mode, RecordSession
 from sayso.testing import call
 
@@ -149,3 +150,13 @@ def test_an_undo_by_asking_that_loses_the_race_with_one_by_api_is_dropped(world,
     assert world.say("Undo that", original, slow_model)["actions"] == []
     world.settle()
     assert (len(world.member.actions()), len(payments.reversals)) == (2, 1)
+
+
+@pytest.mark.parametrize("mode", ["ask", "shadow", "off"])
+def test_the_model_cannot_undo_unasked_with_a_tool_that_is_not_fully_on(world, goals, mode):
+    original = world.propose("set_goal", text="run")
+    world.runtime.oversight.roll_out("acme", "bank.set_goal", Rollout(mode=mode), by="admin", channel="cli")
+    undo = world.propose("undo_action", original)
+
+    assert (undo["status"], goals()) == ("pending", "run")
+    assert (world.carry_out(undo)["status"], goals()) == ("succeeded", "none")

@@ -39,6 +39,14 @@ class Approval(BaseModel):
         now = clock.now()
         return cls(ask=ask, requester=requester, since=now, asked_at=now)
 
+    def anew(self, ask: Ask) -> Self:
+        """For the next revision, with no votes. Under the same policy, an escalation stands."""
+        fresh = self.begin(ask, self.requester)
+        if ask == self.ask:
+            fresh.stage = self.stage
+            fresh.since -= sum((stage.expires for stage in self.reached[:-1]), timedelta(0))
+        return fresh
+
     @property
     def reached(self) -> list[Ask]:
         """Escalating adds approvers. Those who were asked before can still decide."""

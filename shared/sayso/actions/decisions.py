@@ -119,7 +119,7 @@ class Decisions:
             )
             # If the new arguments need nobody, the editor's approval is enough.
             ask = draft.ask or Ask(users=[user.id], allow_requester=True)
-            approval = action.approval = Approval.begin(ask, action.requester)
+            approval = action.approval = approval.anew(ask)
             action.arguments, action.summary, action.due = (
                 draft.arguments,
                 draft.summary,

@@ -138,16 +138,22 @@ class Executor:
             task = self._task(action)
         except ToolError as error:
             return self.outcomes.give_up(action, f"It cannot be checked. {error}")
-        if action.rerun and action.status is Status.RUNNING and task.tool.idempotent:
+        rerun = action.rerun and action.status is Status.RUNNING and task.tool.idempotent
+        if rerun and not _switched_off(action, task.caller):
             return self._send(action, task)
-        return self.outcomes.look(action, task, task.restore(action.result) if action.returned else None)
+        result = task.restore(action.result) if action.returned else None
+        return self.outcomes.look(action, task, result, last=rerun)
+
+
+def _switched_off(action: Action, caller: Caller) -> bool:
+    """What a tool did while it was on can still be undone."""
+    return not action.undoes and caller.rollout(action.assistant, action.tool).mode in ("off", "shadow")
 
 
 def _permit(action: Action, task: Task) -> None:
     """The world may have changed since the proposal, and the rules with it."""
     caller = task.caller
-    mode = "on" if action.undoes else caller.rollout(action.assistant, action.tool).mode
-    if mode in ("off", "shadow"):
+    if _switched_off(action, caller):
         raise ToolError("The tool was switched off after this was proposed.")
     match task.policy():
         case Deny(reason):

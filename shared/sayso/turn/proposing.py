@@ -77,7 +77,7 @@ class Proposer:
                 f"{MOST_OPEN_ACTIONS} actions are open in this conversation. Some must be decided first."
             )
 
-        doubt = self._repetition(twins, draft) or self._doubt(tool)
+        doubt = self._repetition(twins, draft) or self._doubt(tool, draft)
         action = propose(
             draft, scene.caller, doubt=doubt, channel="model", more=more, undoes=order.undoes, **fields
         )
@@ -118,13 +118,18 @@ class Proposer:
             )
         return None
 
-    def _doubt(self, tool: AnyWrite) -> str | None:
+    def _doubt(self, tool: AnyWrite, draft: Draft) -> str | None:
         if self.scene.model.always_ask:
             return "This model's proposals always go to a person."
         if self.tainted and not tool.harmless:
             return "Untrusted text was in the prompt."
-        if self.scene.caller.rollout(self.scene.assistant.name, tool.name).mode == "ask":
+        # By the draft's name, so that it also holds for an undo, which is offered in every mode.
+        if self.scene.caller.rollout(self.scene.assistant.name, draft.tool).mode != "on":
             return "The rollout asks first."
+        desk = self.scene.desk
+        for earlier in desk.actions_of(sorted(desk.request_action_ids)):
+            if earlier.tool == draft.tool and earlier.status is Status.REJECTED:
+                return f"It follows the rejection of {earlier.id}."
         return None
 
     def _repetition(self, twins: list[Action], draft: Draft) -> str | None:
