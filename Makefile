@@ -14,7 +14,7 @@ test: .venv/.has-local .venv/.has-test
 lint: .venv/.has-local .venv/.has-embedded .venv/.has-lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/mypy --explicit-package-bases shared/sayso functions layers
+	$(BIN)/mypy --explicit-package-bases shared functions layers
 	$(BIN)/lint-imports
 	$(BIN)/cfn-lint template.yaml
 

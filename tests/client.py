@@ -1,38 +1,14 @@
-"""The HTTP API as one person calls it, whatever carries the requests."""
+"""The API's routes as plain JSON, with nothing run behind the test's back."""
 
-import json
-from dataclasses import dataclass
+from sayso.testing.client import Answer, Client
 
-
-@dataclass
-class Answer:
-    status: int
-    headers: dict
-    text: str
-
-    @property
-    def json(self):
-        return json.loads(self.text)
-
-    def ok(self):
-        assert self.status < 300, self.text
-        return self.json
+__all__ = ["Answer", "Person"]
 
 
-class Person:
+class Person(Client):
     def __init__(self, send, key, assistant="shop"):
-        self.send, self.key, self.assistant = send, key, assistant
-
-    def request(self, method, path, body=None, **headers):
-        headers = {name.replace("_", "-"): value for name, value in headers.items()}
-        if self.key:
-            headers["Authorization"] = f"Bearer {self.key}"
-        return self.send(
-            method, path, body if body is None or isinstance(body, str) else json.dumps(body), headers
-        )
-
-    def get(self, path):
-        return self.request("GET", path).ok()
+        super().__init__(send, key)
+        self.assistant = assistant
 
     def post_chat(self, message, conversation=None, assistant=None, **headers):
         """`conversation` is a turn or an action of the conversation to go on with."""

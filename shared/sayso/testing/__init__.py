@@ -1,5 +1,9 @@
-"""Help for testing assistants."""
+"""Help for testing assistants. pytest finds the `sayso` fixture by itself."""
 
+from sayso.testing.box import Sandbox, sandbox
+from sayso.testing.client import Refused
+from sayso.testing.person import Person
 from sayso.testing.scripted import ScriptedModel, call, calls
+from sayso.testing.turn import Turn
 
-__all__ = ["ScriptedModel", "call", "calls"]
+__all__ = ["Person", "Refused", "Sandbox", "ScriptedModel", "Turn", "call", "calls", "sandbox"]

@@ -1,0 +1,136 @@
+"""One user of the sandbox. Each step goes through the HTTP API with their own key."""
+
+import json
+import re
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from pydantic_core import to_jsonable_python
+
+from sayso.channels.views import ActionView
+from sayso.core.assistant import Assistant
+from sayso.core.context import Context
+from sayso.core.errors import NotFound, SetupError
+from sayso.core.record import Records
+from sayso.core.tools import UNDO_TOOL, WriteTool
+from sayso.records import Mode
+from sayso.testing.client import Client, Refused
+from sayso.testing.director import Director, latest_results
+from sayso.testing.scripted import Json, Line
+from sayso.testing.services import Email
+from sayso.testing.turn import Turn
+
+if TYPE_CHECKING:
+    from sayso.testing.stage import Stage
+
+
+class Person:
+    """`script` is what the model says during a step. A step returns once all that is due has run."""
+
+    def __init__(self, stage: "Stage", director: Director, tenant: str, id: str) -> None:
+        self.tenant, self.id = tenant, id
+        self.api = Client(stage.http, stage.runtime.directory.create_key(tenant, id))
+        self._stage, self._playing = stage, director.playing
+
+    def say(
+        self, message: str, *script: Line, after: Turn | ActionView | None = None, to: str | None = None
+    ) -> Turn:
+        """Start a conversation with the assistant `to`, or go on with that of `after`."""
+        __tracebackhide__ = True
+        assistant = self._assistant(after.assistant if after else to)
+        body = {"assistant": assistant.name, "message": message}
+        body |= {"conversation_id": after.conversation_id} if after else {}
+        requests = self._stage.model.requests
+        before = len(requests)
+        with self._playing(_ending(script, assistant)):
+            started = self.api.request("POST", "/v1/chat", body).ok()
+        turn = self.api.get(f"/v1/turns/{started['turn_id']}")
+        return Turn(
+            conversation_id=turn["conversation_id"],
+            assistant=assistant.name,
+            reply=turn["reply"],
+            actions=[ActionView.model_validate(action) for action in turn["actions"]],
+            told=latest_results(requests[-1]) if requests[before:] else [],
+        )
+
+    def approve(self, action: ActionView, *script: Line, edit: Json | None = None) -> ActionView:
+        __tracebackhide__ = True
+        body = {"decision": "approve", "revision": action.revision, "arguments": to_jsonable_python(edit)}
+        return self._act(action, "decision", body, script)
+
+    def reject(self, action: ActionView, *script: Line, reason: str | None = None) -> ActionView:
+        __tracebackhide__ = True
+        body = {"decision": "reject", "revision": action.revision, "reason": reason}
+        return self._act(action, "decision", body, script)
+
+    def undo(self, action: ActionView, *script: Line) -> ActionView:
+        """Returns the new action, which reverses this one."""
+        __tracebackhide__ = True
+        return self._act(action, "undo", None, script)
+
+    def approve_by_link(self, action: ActionView, *script: Line) -> ActionView:
+        """Follow the link in the latest email to this person that has the action's summary."""
+        __tracebackhide__ = True
+        bodies = "\n".join(email["body"] for email in self.emails if action.summary in email["body"])
+        if not (links := re.findall(r"/approve/\S+", bodies)):
+            raise AssertionError(f"{self.id} was sent no link for: {action.summary}")
+        with self._playing(_ending(script, self._assistant(action.assistant))):
+            if (page := self._stage.http("POST", links[-1], "decision=approve")).status >= 400:
+                raise Refused(page)
+        return self.action(action)
+
+    def action(self, action: ActionView) -> ActionView:
+        """The action as it is now."""
+        return ActionView.model_validate(self.api.get(f"/v1/actions/{action.id}"))
+
+    def seed(self) -> None:
+        """Store the assistants' demo data for this person."""
+        self._stage.runtime.seed(self.tenant, self.id)
+
+    @property
+    def ctx(self) -> Context:
+        """What a tool is given for this person, except that changes to records are stored at once."""
+        runtime = self._stage.runtime
+        if not (caller := runtime.directory.caller(self.tenant, self.id)):
+            raise NotFound(f"{self.id} is disabled.")
+        return runtime.workbench.context(caller, runtime.workbench.records(caller, Mode.DIRECT))
+
+    @property
+    def records(self) -> Records:
+        return self.ctx.records
+
+    @property
+    def emails(self) -> list[Email]:
+        address = self.ctx.user.email
+        return [email for email in self._stage.emails if email["to"] == address]
+
+    def _act(self, action: ActionView, verb: str, body: Json | None, script: Sequence[Line]) -> ActionView:
+        __tracebackhide__ = True
+        with self._playing(_ending(script, self._assistant(action.assistant))):
+            answer = self.api.request("POST", f"/v1/actions/{action.id}/{verb}", body).ok()
+        return self.action(ActionView.model_validate(answer))
+
+    def _assistant(self, name: str | None) -> Assistant:
+        assistants = self._stage.runtime.assistants
+        if not assistants:
+            raise SetupError(
+                "List your assistants in [tool.sayso] of pyproject.toml, or call sayso.deploy()."
+            )
+        if name and name not in assistants:
+            raise SetupError(f"There is no assistant `{name}`. There is: {', '.join(assistants)}.")
+        return assistants[name or next(iter(assistants))]
+
+
+def _ending(script: Sequence[Line], assistant: Assistant) -> Sequence[Line]:
+    """A write in the last line says that nothing remains, as a good model would."""
+    if not (script and isinstance(last := script[-1], dict) and last.get("tool_calls")):
+        return script
+
+    def final(call: Json) -> Json:
+        function: dict[str, Any] = call["function"]
+        if function["name"] != UNDO_TOOL and not isinstance(assistant.tools.get(function["name"]), WriteTool):
+            return call
+        arguments = {"more": False} | json.loads(function["arguments"])
+        return call | {"function": function | {"arguments": json.dumps(arguments)}}
+
+    return [*script[:-1], last | {"tool_calls": [final(call) for call in last["tool_calls"]]}]
