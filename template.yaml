@@ -33,6 +33,11 @@ Parameters:
     Type: String
     Default: ""
     Description: The base of approval links, if not the API's own URL.
+  PrivateHosts:
+    Type: String
+    Default: "false"
+    AllowedValues: ["true", "false"]
+    Description: Let tenants point their webhooks at private addresses and plain HTTP.
   JwtIssuer:
     Type: String
     Default: ""
@@ -103,6 +108,7 @@ Globals:
         SAYSO_TOOL_SECONDS: !Ref ToolSeconds
         SAYSO_ASSISTANTS: !Ref Assistants
         SAYSO_EMAIL_FROM: !Ref EmailFrom
+        SAYSO_PRIVATE_HOSTS: !Ref PrivateHosts
         SAYSO_MODEL: !Ref Model
         SAYSO_MODEL_URL: !Ref ModelUrl
         SAYSO_MODEL_KEY_SECRET: !Ref ModelKeySecret
@@ -128,6 +134,10 @@ Resources:
       OpenApiVersion: "3.0.1" # Without it SAM adds a second stage, named Stage.
       EndpointConfiguration:
         Type: REGIONAL
+      Cors: # For browsers with a user token. No route takes a cookie.
+        AllowOrigin: "'*'"
+        AllowHeaders: "'Authorization,Content-Type,Idempotency-Key'"
+        MaxAge: "'7200'"
       GatewayResponses:
         MISSING_AUTHENTICATION_TOKEN: # The gateway's name for an unknown route.
           StatusCode: 404
@@ -364,9 +374,42 @@ Resources:
         Action:
           Type: Api
           Properties: {RestApiId: !Ref Api, Method: GET, Path: "/v1/actions/{id}"}
+        ListRecords:
+          Type: Api
+          Properties: {RestApiId: !Ref Api, Method: GET, Path: "/v1/records/{kind}"}
+        GetRecord:
+          Type: Api
+          Properties: {RestApiId: !Ref Api, Method: GET, Path: "/v1/records/{kind}/{id}"}
+        PutRecord:
+          Type: Api
+          Properties: {RestApiId: !Ref Api, Method: PUT, Path: "/v1/records/{kind}/{id}"}
+        DeleteRecord:
+          Type: Api
+          Properties: {RestApiId: !Ref Api, Method: DELETE, Path: "/v1/records/{kind}/{id}"}
         Audit:
           Type: Api
           Properties: {RestApiId: !Ref Api, Method: GET, Path: /v1/audit}
+        Users:
+          Type: Api
+          Properties: {RestApiId: !Ref Api, Method: POST, Path: /v1/users}
+        Tokens:
+          Type: Api
+          Properties: {RestApiId: !Ref Api, Method: POST, Path: /v1/tokens}
+        SetWebhook:
+          Type: Api
+          Properties: {RestApiId: !Ref Api, Method: PUT, Path: /v1/webhook}
+        RemoveWebhook:
+          Type: Api
+          Properties: {RestApiId: !Ref Api, Method: DELETE, Path: /v1/webhook}
+        ListJobs:
+          Type: Api
+          Properties: {RestApiId: !Ref Api, Method: GET, Path: /v1/jobs}
+        CancelJob:
+          Type: Api
+          Properties: {RestApiId: !Ref Api, Method: DELETE, Path: "/v1/jobs/{id}"}
+        ResumeJob:
+          Type: Api
+          Properties: {RestApiId: !Ref Api, Method: POST, Path: "/v1/jobs/{id}/resume"}
         ParkedJobs:
           Type: Api
           Properties: {RestApiId: !Ref Api, Method: GET, Path: /v1/parked-jobs}

@@ -19,6 +19,9 @@ def walk(world):
         "/v1/actions/{id}/settle": {"outcome": "failed", "note": "Checked"},
         "/v1/actions/{id}/rating": {"rating": 1},
         "/v1/parked-jobs/{id}/settle": {"resolution": "drop"},
+        "/v1/users": {"id": "member", "disabled": True},
+        "/v1/tokens": {"user": "member"},
+        "/v1/webhook": {"url": "http://127.0.0.1/"},
     }
     requests = []
     for path, methods in world.http("GET", "/v1/openapi.json").json["paths"].items():
@@ -54,6 +57,8 @@ def test_no_route_shows_or_changes_what_is_another_users_or_tenants(world, walk,
         assert "private" not in answer.text
         if path.startswith("/v1/decisions"):
             assert [item["status"] for item in answer.json["items"]] == [404]
+        elif path.startswith(("/v1/users", "/v1/tokens", "/v1/webhook")):
+            assert answer.status == 403
         elif path.startswith("/v1/parked-jobs") and stranger != "outsider":  # who is an admin elsewhere
             assert answer.status == 403
         else:

@@ -6,7 +6,7 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict, Field, JsonValue
 
 from sayso.actions.approval import Approval
-from sayso.actions.status import DECLINED, NEXT, Status
+from sayso.actions.status import DECLINED, NEXT, UNDER_WAY, Status
 from sayso.conversations.entries import Thread
 from sayso.core import clock
 from sayso.core.context import User
@@ -64,6 +64,8 @@ class Action(Item):
     revision: int = 1
     arguments: Arguments
     summary: str
+    run_at: datetime | None = None
+    """Once approved, it waits for this time."""
     approval: Approval | None = None
     """None if nobody was asked."""
     waived: bool = False
@@ -97,6 +99,8 @@ class Action(Item):
     task_token: str | None = None
     listed: list[Key] = []
     announced: Status | None = None
+    hooked: bool = False
+    noticed: str | None = None
 
     @property
     def key(self) -> Key:
@@ -122,12 +126,22 @@ class Action(Item):
         return Status.EXPIRED if self.status is Status.PENDING and not self.waiting else self.status
 
     @property
+    def scheduled(self) -> bool:
+        """Approved, and its user has been told that it waits for its time."""
+        return self.status is self.announced is Status.APPROVED
+
+    @property
+    def busy(self) -> bool:
+        """Whether the request that it belongs to must wait for it."""
+        return self.status in UNDER_WAY and not self.scheduled
+
+    @property
     def wants_model(self) -> bool:
         """Whether its outcome leaves something for the model to do or to explain."""
         plain = self.status in (Status.SUCCEEDED, Status.UNDONE) or (
             self.status in DECLINED and not self.reason
         )
-        return self.more or not plain
+        return self.more or not (plain or self.scheduled)
 
     def proposes(self, arguments: Arguments) -> bool:
         """Whether any of its revisions has these arguments."""

@@ -3,12 +3,13 @@
 import logging
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import timedelta
 
 from sayso.actions.action import Action
 from sayso.actions.approval import Approval
 from sayso.actions.ledger import Ledger
 from sayso.actions.links import Links
+from sayso.actions.notices import Question
 from sayso.actions.receipts import argument_lines
 from sayso.core import clock
 from sayso.core.clock import Deadline
@@ -18,35 +19,11 @@ from sayso.identity.caller import Caller
 from sayso.identity.directory import Directory
 from sayso.jobs import Jobs
 from sayso.outbox.email import Mailer, Undeliverable
-from sayso.store import Conflict, Delete, Item, Job, Key, Put, Store
+from sayso.store import Conflict, Delete, Key, Put, Store
 
 log = logging.getLogger(__name__)
 
-ASK_JOB = "ask"
 SENDING = timedelta(seconds=20)  # longer than one send can take
-
-
-class Question(Item):
-    """The job of asking about one revision: at first, or again as a reminder or an escalation."""
-
-    action: Key
-    revision: int
-    round: int
-    due: datetime
-    asked: list[str] = []
-    failures: int = 0
-
-    @classmethod
-    def about(cls, action: Action) -> "Question":
-        return cls(action=action.key, revision=action.revision, round=len(action.history), due=clock.now())
-
-    @property
-    def key(self) -> Key:
-        return Key(self.action.pk, f"question#{self.round}")
-
-    @property
-    def job(self) -> Job:
-        return Job(ASK_JOB, self.key, self.due)
 
 
 @dataclass(frozen=True)
@@ -73,8 +50,7 @@ class Asking:
                 return
             question.failures += 1
             question.due = clock.now() + timedelta(seconds=min(2**question.failures, 3600))
-            self.store.commit(Put(question))
-            self.jobs.send(question.job)
+            self.jobs.commit(self.store, Put(question))
 
     def _ask_all(
         self, mailer: Mailer, question: Question, action: Action, approval: Approval, deadline: Deadline

@@ -7,7 +7,6 @@ from typing import Literal
 
 from sayso.actions.action import Action
 from sayso.actions.approval import Approval
-from sayso.actions.asking import Question
 from sayso.actions.ledger import Ledger
 from sayso.actions.status import Status
 from sayso.actions.task import Draft
@@ -22,7 +21,7 @@ from sayso.core.policies import Ask
 from sayso.core.signature import Arguments
 from sayso.identity.caller import Caller
 from sayso.jobs import Jobs
-from sayso.store import Put, retrying
+from sayso.store import retrying
 
 MOST_REVISIONS = 10
 LONGEST_REASON = 2000
@@ -68,7 +67,8 @@ class Decisions:
                 raise Forbidden("Only the person who asked for an action can withdraw it.")
             if action.status is Status.WITHDRAWN:
                 return False
-            _still_waiting(action)
+            if not (action.status is Status.APPROVED and action.run_at):
+                _still_waiting(action)
             action.move(Status.WITHDRAWN, by=caller.user.id, channel=channel)
             return True
 
@@ -81,11 +81,9 @@ class Decisions:
             action = self.ledger.get(caller, action_id)
             revision = action.revision
             if apply(action):
-                questions = [Question.about(action)] if action.waiting and action.revision > revision else []
-                self.ledger.save(action, *map(Put, questions))
-                for question in questions:
-                    self.jobs.send(question.job)
-                if action.status is not Status.PENDING or questions:  # an edit moves the workflow's timeout
+                self.ledger.save(action)
+                # An edit moves the workflow's timeout.
+                if action.status is not Status.PENDING or action.revision > revision:
                     self.workflow.signal(action)
             return action
 
@@ -119,6 +117,7 @@ class Decisions:
             )
             # If the new arguments need nobody, the editor's approval is enough.
             ask = draft.ask or Ask(users=[user.id], allow_requester=True)
+            action.run_at = draft.run_at
             approval = action.approval = approval.anew(ask)
             action.arguments, action.summary, action.due = (
                 draft.arguments,

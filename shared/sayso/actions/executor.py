@@ -5,20 +5,19 @@ from dataclasses import dataclass
 from datetime import timedelta
 
 from sayso.actions.action import Action, action_key
-from sayso.actions.asking import Question
 from sayso.actions.ledger import Ledger
 from sayso.actions.outcomes import Outcomes
-from sayso.actions.status import UNDER_WAY, Status
+from sayso.actions.status import Status
 from sayso.actions.task import Task
 from sayso.actions.workbench import Workbench, as_json, contained, for_people
 from sayso.core import clock
-from sayso.core.errors import ToolError
+from sayso.core.errors import ToolError, Unsure
 from sayso.core.policies import Ask, Deny
 from sayso.identity.caller import Caller
 from sayso.identity.directory import Directory
 from sayso.jobs import Jobs
 from sayso.records import Mode
-from sayso.store import Key, Put, retrying
+from sayso.store import Key, retrying
 
 log = logging.getLogger(__name__)
 
@@ -59,11 +58,16 @@ class Executor:
             self.ledger.save(action)
         elif approval.next_moment <= clock.now():
             action.note(approval.ask_again())
-            action.due, question = approval.next_moment, Question.about(action)
-            self.ledger.save(action, Put(question))
-            self.jobs.send(question.job)
+            action.due = approval.next_moment
+            self.ledger.save(action)
 
     def _start(self, action: Action) -> Action:
+        if action.run_at and action.run_at > clock.now():
+            if not action.scheduled:
+                action.due = action.run_at
+                self.ledger.announce(action)
+                self.jobs.send(action.job)
+            return action
         try:
             if self._must_wait(action):
                 action.due = clock.now() + QUEUE_CHECK
@@ -87,7 +91,7 @@ class Executor:
             if other.status in (Status.FAILED, Status.UNKNOWN):
                 how = "failed" if other.status is Status.FAILED else "could not be confirmed"
                 raise ToolError(f"It was not tried, because the step before it {how}: {other.summary}")
-        return any(other.status in UNDER_WAY for other in earlier.values())
+        return any(other.busy for other in earlier.values())
 
     def _task(self, action: Action) -> Task:
         tenant = action.thread.tenant
@@ -127,6 +131,9 @@ class Executor:
                 return self.outcomes.fail(action, error)
             # "Already refunded", said to a second attempt, is no proof that the first one failed.
             return self.outcomes.look(action, task, None, last=True)
+        except Unsure as error:
+            action.error = for_people(error)  # for whoever must settle it
+            return self.outcomes.look(action, task, None)
         except (Exception, SystemExit):
             log.exception("A write raised", extra={"tool": action.tool, "action": action.id})
             return self.outcomes.look(action, task, None)

@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from sayso.actions import lists
 from sayso.actions.action import ADVANCE_JOB, Action, action_key
+from sayso.actions.notices import notices
 from sayso.actions.receipts import status_line
 from sayso.actions.status import UNDER_WAY, Status
 from sayso.conversations.entries import Entry
@@ -44,14 +45,14 @@ class Ledger:
         return {found[key].id: found[key] for key in keys if key in found}
 
     def writes(self, action: Action) -> list[Write]:
-        return [*lists.relist(action), Put(action)]
+        return [*lists.relist(action), *notices(action), Put(action)]
 
     def save(self, action: Action, *along: Write) -> None:
         """Raises Conflict, after which the action must be loaded again."""
         if action.status in UNDER_WAY or action.announced is action.status:
-            self._store.commit(*self.writes(action), *along)
+            self._jobs.commit(self._store, *self.writes(action), *along)
         else:
-            self._conclude(action, along)
+            self.announce(action, *along)
 
     def change(self, action: Action, apply: Callable[[Action], bool]) -> Action:
         """Apply a change to the newest version of an action, unless `apply` finds that it is too late."""
@@ -82,26 +83,26 @@ class Ledger:
                 actions = self.get_many(entry.thread.tenant, entry.action_ids).values()
                 entry.reports = [status_line(action) for action in actions]
                 entry.status, entry.due, entry.answer = "failed", None, words
-                self._store.commit(Put(entry), Put(state), *along)
+                self._jobs.commit(self._store, Put(entry), Put(state), *along)
 
         retrying(attempt)
 
-    def _conclude(self, action: Action, along: Iterable[Write]) -> None:
-        """Store an outcome and its receipt in one commit: neither is ever seen without the other."""
+    def announce(self, action: Action, *along: Write) -> None:
+        """Store an outcome, or a wait for a set time, and its receipt. Neither is seen without the other."""
         first_outcome, action.announced = action.announced is None, action.status
         tail = self._log.tail(action.thread)
         state = tail.state
         state.open_actions = [id for id in state.open_actions if id != action.id]
-        if action.status is Status.UNKNOWN:
+        if action.status is Status.UNKNOWN or action.scheduled:
             state.open_actions.append(action.id)
         writes = [*self.writes(action), *along, *self._settle_original(action), Put(state)]
 
         unasked = action.place if tail.exists and not action.approval else None
         if unasked and (turn := self._log.entry(action.thread, unasked[0], tail)) and turn.open:
-            self._store.commit(*writes)  # the turn that runs it reports it
+            self._jobs.commit(self._store, *writes)  # the turn that runs it reports it
             return
         receipt = self._receipt(action, tail, first_outcome) if tail.exists else None
-        self._store.commit(*writes, *([Put(receipt)] if receipt else []))
+        self._jobs.commit(self._store, *writes, *([Put(receipt)] if receipt else []))
         if receipt and receipt.job:
             self._jobs.wake(receipt.job.kind, receipt.key)
         self.wake_later(action)
@@ -109,7 +110,7 @@ class Ledger:
     def _receipt(self, action: Action, tail: Tail, first_outcome: bool) -> Entry:
         """The last of a group to end also brings the model back, if there is more to do."""
         others = self.get_many(action.thread.tenant, set(action.group) - {action.id}).values()
-        all_ended = first_outcome and not any(other.status in UNDER_WAY for other in others)
+        all_ended = first_outcome and not any(other.busy for other in others)
         follows = action.place if all_ended and any(each.wants_model for each in (action, *others)) else None
         return self._log.next_entry(
             tail,
@@ -130,4 +131,4 @@ class Ledger:
             original.undo_id, original.announced = undo.id, Status.UNDONE
         elif original.undo_id == undo.id and original.status is Status.SUCCEEDED:
             original.undo_id = None
-        return [Put(original)]
+        return self.writes(original)

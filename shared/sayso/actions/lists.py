@@ -12,7 +12,7 @@ from sayso.core.context import User
 from sayso.identity.people import ADMIN
 from sayso.store import Delete, Key, Placed, Put, Span, Store, Write, tenant_partition, user_partition
 
-# What waits for a person is also listed apart, so that finding it never means paging through the past.
+# What waits for a person or for its time is also listed apart, to be found without paging through the past.
 WAITING = {Status.PENDING, Status.UNKNOWN}
 
 
@@ -29,6 +29,7 @@ class Line(Placed):
 @dataclass(frozen=True, kw_only=True)
 class Filter:
     status: Status | None = None
+    scheduled: bool | None = None
     assistant: str | None = None
     tool: str | None = None
     requester: str | None = None
@@ -37,15 +38,22 @@ class Filter:
     until: datetime | None = None
 
     @property
-    def wanted(self) -> tuple[str | None, ...]:
-        return self.status, self.assistant, self.tool, self.requester, self.conversation_id
+    def wanted(self) -> tuple[object, ...]:
+        return self.status, self.scheduled, self.assistant, self.tool, self.requester, self.conversation_id
 
     def admits(self, action: Action) -> bool:
-        found = action.shown_status, action.assistant, action.tool, action.requester, action.thread.id
+        found = (
+            action.shown_status,
+            action.scheduled,
+            action.assistant,
+            action.tool,
+            action.requester,
+            action.thread.id,
+        )
         return all(wanted in (None, value) for wanted, value in zip(self.wanted, found, strict=True))
 
     def span(self, pk: str) -> Span:
-        whole = Span.under(pk, "waiting#" if self.status in WAITING else "action#")
+        whole = Span.under(pk, "waiting#" if self.status in WAITING or self.scheduled else "action#")
         low = whole.low + _moment(self.since) if self.since else whole.low
         return Span(pk, low, whole.low + _moment(self.until) if self.until else whole.high)
 
@@ -59,7 +67,7 @@ def relist(action: Action) -> list[Write]:
     for ask in action.approval.reached if action.approval else ():
         partitions |= {user_partition(tenant, user) for user in ask.users}
         partitions |= {_role_partition(tenant, ask.role)} if ask.role else set()
-    shelves = ["action", "waiting"] if action.status in WAITING else ["action"]
+    shelves = ["action", "waiting"] if action.status in WAITING or action.scheduled else ["action"]
     wanted = {
         Key(pk, f"{shelf}#{_moment(action.created_at)}#{action.id}") for pk in partitions for shelf in shelves
     }

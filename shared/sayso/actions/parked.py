@@ -6,8 +6,8 @@ from itertools import islice
 
 from sayso.actions import lists
 from sayso.actions.action import ADVANCE_JOB
-from sayso.actions.asking import ASK_JOB
 from sayso.actions.ledger import Ledger
+from sayso.actions.notices import ASK_JOB
 from sayso.actions.status import Status
 from sayso.conversations.entries import TURN_JOB
 from sayso.core import clock
@@ -15,6 +15,7 @@ from sayso.core.context import User
 from sayso.core.errors import Forbidden, Invalid, NotFound
 from sayso.identity.people import ADMIN
 from sayso.jobs import Jobs
+from sayso.outbox.webhooks import WEBHOOK_JOB
 from sayso.store import Delete, Put, Store, due, retrying, tenant_partition
 
 MOST_LISTED = 500
@@ -60,7 +61,7 @@ class Parked:
             self.ledger.save(action, memo)
         elif job.kind == TURN_JOB:
             self.ledger.abandon_turn(job.key, f"I could not answer this. {GIVEN_UP}", memo)
-        elif job.kind == ASK_JOB:
+        elif job.kind in (ASK_JOB, WEBHOOK_JOB):
             self.store.commit(Delete(job.key), memo)
         else:
             raise Invalid(f"A {job.kind} job cannot be dropped. Mend its cause, and retry it.")

@@ -18,7 +18,9 @@ def propose(
     draft: Draft, requester: Caller, *, doubt: str | None, by: str, channel: str, **fields: Any
 ) -> Action:
     """`doubt` is a reason to ask a person even if the policy would not, or the requester always allows it."""
-    action = _new(draft, Status.DENIED if draft.denied else Status.APPROVED, fields)
+    action = _new(
+        draft, Status.DENIED if draft.denied else Status.APPROVED, fields | {"hooked": requester.hooked}
+    )
     action.note("proposed", by=by, channel=channel, note=doubt)
     if draft.denied:
         action.error, action.announced = draft.denied, Status.DENIED
@@ -47,5 +49,5 @@ def record_only(draft: Draft, status: Status, why: str, *, by: str, **fields: An
 
 
 def _new(draft: Draft, status: Status, fields: dict[str, Any]) -> Action:
-    drafted = draft.model_dump(include={"tool", "fingerprint", "arguments", "summary"})
+    drafted = draft.model_dump(include={"tool", "fingerprint", "arguments", "summary", "run_at"})
     return Action(status=status, created_at=clock.now(), **drafted, **fields)

@@ -19,6 +19,8 @@ def status_line(action: Action) -> str:
             return f"Waiting for {_approvers(action)}: {what}"
         case Status.EXPIRED:
             return f"Not done, because nobody approved it in time: {what}"
+        case Status.APPROVED if action.scheduled:
+            return f"Scheduled: {what}"
         case Status.APPROVED | Status.RUNNING:
             return f"In progress: {what} I will confirm when it is finished."
         case Status.SUCCEEDED:

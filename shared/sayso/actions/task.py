@@ -2,6 +2,7 @@
 
 import hashlib
 from dataclasses import dataclass, field
+from datetime import datetime, timedelta
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict, JsonValue, TypeAdapter
@@ -10,15 +11,19 @@ from pydantic_core import to_json
 from sayso.actions.action import Action
 from sayso.actions.status import Status
 from sayso.actions.workbench import Workbench, as_json, contained, for_people
+from sayso.core import clock
 from sayso.core.context import Context
 from sayso.core.errors import DefinitionError, ToolError
 from sayso.core.policies import Ask, Deny, Policy
 from sayso.core.signature import Arguments
+from sayso.core.text import clip
 from sayso.core.tools import AnyWrite, WriteTool
 from sayso.identity.caller import Caller
 from sayso.records import Mode, RecordSession
 
 LARGEST_ARGUMENTS = 64_000
+LATE = timedelta(minutes=1)
+FURTHEST = timedelta(days=5 * 365)
 CHANGED_SINCE = "It cannot be undone, because the data has changed since."
 
 
@@ -31,6 +36,7 @@ class Draft(BaseModel):
     arguments: Arguments
     summary: str
     fingerprint: str
+    run_at: datetime | None
     ask: Ask | None
     denied: str | None
 
@@ -98,7 +104,11 @@ class Task:
                 if self.original
                 else tool.summary(self.context(), self.values())
             )
+            if run_at := self._run_at():
+                local = run_at.astimezone(self.caller.user.zone)
+                summary = f"{clip(str(summary), 1900)} (on {local:%a %d %b %Y at %H:%M %Z})"
             return Draft(
+                run_at=run_at,
                 tool=tool.name,
                 arguments=self.arguments,
                 summary=" ".join(for_people(summary).split()),
@@ -124,6 +134,14 @@ class Task:
             self.context(self.records), self.values()
         ) is False:
             raise ToolError("That is not possible.")  # an author who returns False does not mean yes
+
+    def _run_at(self) -> datetime | None:
+        at: datetime | None = self.tool.at(self.context(), self.values()) if self.tool.at else None
+        at = at.replace(tzinfo=self.caller.user.zone) if at and at.tzinfo is None else at
+        # Models get years wrong, and "later" must never come to mean "now".
+        if at and not -LATE < at - clock.now() < FURTHEST:
+            raise ToolError(f"{at:%d %B %Y at %H:%M} is in the past, or more than five years ahead.")
+        return at
 
     def _resolve(self, prepare: bool) -> None:
         tool, given = self.tool, self.arguments

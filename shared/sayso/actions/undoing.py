@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from sayso.actions.action import ADVANCE_JOB, Action, action_key
-from sayso.actions.asking import Question
 from sayso.actions.decisions import Stale, cast_vote, checked
 from sayso.actions.ledger import Ledger
 from sayso.actions.proposals import propose
@@ -51,11 +50,8 @@ class Undoing:
             claim_undo(original, undo.id, user.id)
             state = self.log.state(original.thread)
             state.open_actions.append(undo.id)
-            questions = [Question.about(undo)] if undo.waiting else []
-            self.ledger.save(undo, Put(original), Put(state), *map(Put, questions))
+            self.ledger.save(undo, Put(original), Put(state))
             self.jobs.wake(ADVANCE_JOB, undo.key)  # which runs it, or starts its workflow
-            for question in questions:
-                self.jobs.send(question.job)
             return undo
 
         return retrying(attempt)

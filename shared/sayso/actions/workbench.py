@@ -12,13 +12,15 @@ from pydantic_core import from_json, to_json
 from sayso.core import clock
 from sayso.core.assistant import Assistant
 from sayso.core.context import Context
-from sayso.core.errors import ToolError, Unavailable
+from sayso.core.errors import ToolError, Unavailable, Unsure
 from sayso.core.result import UNEXPECTED
 from sayso.core.signature import Arguments
 from sayso.core.text import clip, visible
 from sayso.core.tools import AnyTool
 from sayso.identity.caller import Caller
+from sayso.jobs import Jobs
 from sayso.records import Mode, RecordSession
+from sayso.schedule.agenda import CallersAgenda
 from sayso.store import Store
 
 log = logging.getLogger(__name__)
@@ -34,6 +36,8 @@ def contained(tool: AnyTool) -> Iterator[None]:
         yield
     except (ToolError, Unavailable):  # the second is our own storage, and the whole step can be tried again
         raise
+    except Unsure as error:
+        raise ToolError(str(error)) from None
     except (Exception, SystemExit):
         log.exception("A tool raised", extra={"tool": tool.name})
         raise ToolError(UNEXPECTED) from None
@@ -61,6 +65,7 @@ class Workbench:
     store: Store
     assistants: Mapping[str, Assistant]
     secret: Callable[[str], str]
+    jobs: Jobs
 
     def tool(self, assistant: str, name: str) -> AnyTool | None:
         return self.assistants[assistant].tools.get(name) if assistant in self.assistants else None
@@ -71,8 +76,15 @@ class Workbench:
     def context(self, caller: Caller, records: RecordSession | None = None, **more: Any) -> Context:
         now = clock.now().astimezone(caller.user.zone)
         records = records or self.records(caller)
+        agenda = CallersAgenda(self.store, self.jobs, caller, records, more.get("action_id", ""))
         return Context(
-            tenant=caller.tenant, user=caller.user, now=now, records=records, secret=self.secret, **more
+            _agenda=agenda,
+            tenant=caller.tenant,
+            user=caller.user,
+            now=now,
+            records=records,
+            secret=self.secret,
+            **more,
         )
 
     def read(self, caller: Caller, tool: AnyTool, arguments: Arguments) -> JsonValue:

@@ -2,13 +2,16 @@
 
 import logging
 from collections.abc import Callable
+from datetime import timedelta
 from typing import Any
 
 from sayso.actions.action import action_key
 from sayso.actions.workflow import position
 from sayso.app.runtime import Runtime
+from sayso.core import clock
 from sayso.core.clock import Deadline
 from sayso.jobs import Wake, sweep
+from sayso.schedule.planner import EVERYONE, PLAN_JOB
 
 log = logging.getLogger(__name__)
 
@@ -61,9 +64,11 @@ def starters(runtime: Runtime) -> Handler:
 
 
 def records(runtime: Runtime) -> Handler:
-    from sayso.channels import http, oversight, records
+    from sayso.channels import http, integration, jobs, oversight, record_routes, records
 
-    return http.Api(runtime, records.routes, oversight.routes)
+    return http.Api(
+        runtime, records.routes, record_routes.routes, oversight.routes, integration.routes, jobs.routes
+    )
 
 
 def deliver(runtime: Runtime) -> Handler:
@@ -71,7 +76,16 @@ def deliver(runtime: Runtime) -> Handler:
 
 
 def sweeper(runtime: Runtime) -> Handler:
-    return lambda _, context: {"sent": sweep(runtime.store, runtime.jobs, _deadline(context))}
+    next_plan = clock.now()
+
+    def handler(_: Event, context: Any) -> Event:
+        nonlocal next_plan
+        if clock.now() >= next_plan:  # which recurring jobs there are is for `tools` to say: it has the code
+            next_plan = clock.now() + timedelta(seconds=50)
+            runtime.jobs.wake(PLAN_JOB, EVERYONE)
+        return {"sent": sweep(runtime.store, runtime.jobs, _deadline(context))}
+
+    return handler
 
 
 def _jobs(runtime: Runtime, event: Event, context: Any) -> Event:

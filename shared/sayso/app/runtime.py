@@ -6,16 +6,18 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from sayso.actions.action import ADVANCE_JOB
-from sayso.actions.asking import ASK_JOB, Asking
+from sayso.actions.asking import Asking
 from sayso.actions.audit import Audit
 from sayso.actions.decisions import Decisions
 from sayso.actions.deletion import Deletion
 from sayso.actions.executor import Executor
 from sayso.actions.ledger import Ledger
 from sayso.actions.links import Links
+from sayso.actions.notices import ASK_JOB
 from sayso.actions.outcomes import Outcomes
 from sayso.actions.oversight import Oversight
 from sayso.actions.parked import Parked
+from sayso.actions.subscriptions import Subscriptions
 from sayso.actions.toolbox import Toolbox
 from sayso.actions.undoing import Undoing
 from sayso.actions.workbench import Workbench
@@ -29,12 +31,19 @@ from sayso.conversations.inbox import Inbox
 from sayso.conversations.log import Log
 from sayso.core.assistant import Assistant
 from sayso.core.clock import Deadline
+from sayso.core.context import Context
 from sayso.core.errors import NotFound
+from sayso.core.jobs import AuthorJob
+from sayso.identity.caller import Caller
 from sayso.identity.credentials import Claims, Credentials
 from sayso.identity.directory import Directory
 from sayso.jobs import Jobs
 from sayso.outbox.email import Mailer
+from sayso.outbox.webhooks import WEBHOOK_JOB, Webhooks
 from sayso.records import Mode
+from sayso.schedule.appointments import RUN_JOB, Appointments
+from sayso.schedule.planner import PLAN_JOB, plan
+from sayso.schedule.runner import Runner
 from sayso.store import Key, Placed, Put, Store, join, user_partition
 
 if TYPE_CHECKING:
@@ -55,7 +64,10 @@ class Runtime:
             TURN_JOB: settings.chat_queue,
             ADVANCE_JOB: settings.tools_queue,
             PURGE_JOB: settings.tools_queue,
+            RUN_JOB: settings.tools_queue,
+            PLAN_JOB: settings.tools_queue,
             ASK_JOB: settings.deliver_queue,
+            WEBHOOK_JOB: settings.deliver_queue,
         }
         self.jobs = Jobs(clients, queues)
         self.directory = Directory(store)
@@ -72,6 +84,9 @@ class Runtime:
         self.oversight = Oversight(self.ledger, self.directory)
         self.audit = Audit(store, self.ledger)
         self.parked = Parked(store, self.ledger, self.jobs)
+        self.appointments = Appointments(store, self.jobs)
+        self.subscriptions = Subscriptions(store, self.directory, settings.private_hosts)
+        self.claim = timedelta(seconds=settings.tool_seconds + CLAIM_MARGIN)
         mailer = Mailer(clients, settings.email_from) if settings.email_from else None
         url = settings.public_url.rstrip("/")
         self.asking = Asking(store, self.ledger, self.directory, self.links, self.jobs, mailer, url)
@@ -81,7 +96,10 @@ class Runtime:
             TURN_JOB: lambda: self.turns.resume(key, deadline),
             ADVANCE_JOB: lambda: self.workflow.ensure(self.executor.advance(key)),
             PURGE_JOB: lambda: self.deletion.purge(key, deadline),
+            RUN_JOB: lambda: self.runner.run(key),
+            PLAN_JOB: lambda: plan(self.store, self.jobs, self.declared_jobs, deadline),
             ASK_JOB: lambda: self.asking.ask(key, deadline),
+            WEBHOOK_JOB: lambda: Webhooks(self.store, self.settings.private_hosts).deliver(key),
         }
         handlers[kind]()
 
@@ -92,14 +110,30 @@ class Runtime:
     @cached_property
     def workbench(self) -> Workbench:
         return Workbench(
-            self.store, self.assistants, lambda name: self.secrets.get(self.settings.secrets_prefix + name)
+            self.store,
+            self.assistants,
+            lambda name: self.secrets.get(self.settings.secrets_prefix + name),
+            self.jobs,
         )
 
     @cached_property
     def executor(self) -> Executor:
         outcomes = Outcomes(self.ledger, self.jobs)
-        claim = timedelta(seconds=self.settings.tool_seconds + CLAIM_MARGIN)
-        return Executor(self.ledger, self.workbench, outcomes, self.directory, self.jobs, claim)
+        return Executor(self.ledger, self.workbench, outcomes, self.directory, self.jobs, self.claim)
+
+    @property
+    def declared_jobs(self) -> dict[str, AuthorJob]:
+        return {name: job for assistant in self.assistants.values() for name, job in assistant.jobs.items()}
+
+    @cached_property
+    def runner(self) -> Runner:
+        return Runner(
+            self.store, self.jobs, self.directory, self.declared_jobs, self.direct_context, self.claim
+        )
+
+    def direct_context(self, caller: Caller, run_id: str) -> Context:
+        """For an author's code that no action stands behind: its changes commit at once."""
+        return self.workbench.context(caller, self.workbench.records(caller, Mode.DIRECT), action_id=run_id)
 
     @cached_property
     def toolbox(self) -> Toolbox:
@@ -155,5 +189,5 @@ class Runtime:
             done = Key(user_partition(tenant, user), join("seeded", assistant.name))
             if assistant.seeds and not self.store.get(Placed, done):
                 for seed in assistant.seeds:
-                    seed(self.workbench.context(caller, self.workbench.records(caller, Mode.DIRECT)))
+                    seed(self.direct_context(caller, f"seed-{tenant}-{user}"))
                 self.store.commit(Put(Placed(at=done)))

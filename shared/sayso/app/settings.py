@@ -32,6 +32,8 @@ class Settings(BaseModel):
 
     public_url: str = ""
     email_from: str | None = None
+    private_hosts: bool = False
+    """Whether a webhook may have a private address, or plain HTTP."""
 
     model: str | None = None
     model_url: str | None = None

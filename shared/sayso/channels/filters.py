@@ -11,6 +11,7 @@ from sayso.actions.status import Status
 
 class ActionQuery(BaseModel):
     status: Status | None = None
+    scheduled: bool | None = Field(default=None, description="Approved, and waiting for its time.")
     assistant: str | None = None
     tool: str | None = None
     requester: str | None = None

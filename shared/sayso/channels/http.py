@@ -25,6 +25,8 @@ log = logging.getLogger(__name__)
 LARGEST_BODY = 600_000  # a full message, with every character escaped
 PUBLIC = "/v1/openapi.json"
 PRIVATE = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
+# A credential is a header and never a cookie, so another site's page gains nothing by calling.
+API_HEADERS = PRIVATE | {"Access-Control-Allow-Origin": "*"}
 
 Limit = Annotated[int, Query(ge=1, le=100, description="The most to return.")]
 After = Annotated[str | None, Query(max_length=2000, description="The `next` of the page before.")]
@@ -79,14 +81,14 @@ class Api(APIGatewayRestResolver):
         hints = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": "5"}, 503: {"Retry-After": "1"}}
         body = view.model_dump_json(exclude=None if view.action else {"action"})
         return Response(
-            status, "application/problem+json", body, headers={**PRIVATE, **hints.get(status, {})}
+            status, "application/problem+json", body, headers={**API_HEADERS, **hints.get(status, {})}
         )
 
 
 def answer(view: BaseModel | None, status: int = 200) -> Answer:
     if view is None:
         return Response(204, body="")
-    return Response(status, "application/json", view.model_dump_json(), headers={**PRIVATE})
+    return Response(status, "application/json", view.model_dump_json(), headers={**API_HEADERS})
 
 
 def documented(shape: Any, *statuses: int) -> dict[int, Any]:

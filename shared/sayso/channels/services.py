@@ -13,16 +13,21 @@ if TYPE_CHECKING:
     from sayso.actions.links import Links
     from sayso.actions.oversight import Oversight
     from sayso.actions.parked import Parked
+    from sayso.actions.subscriptions import Subscriptions
     from sayso.actions.undoing import Undoing
     from sayso.conversations.log import Log
     from sayso.identity.credentials import Credentials
     from sayso.identity.directory import Directory
+    from sayso.schedule.appointments import Appointments
+    from sayso.store import Store
     from sayso.turn.turns import Turns
 
 
 class Services(Protocol):
     @property
     def assistants(self) -> Mapping[str, Assistant]: ...
+    @property
+    def store(self) -> "Store": ...
     @property
     def credentials(self) -> "Credentials": ...
     @property
@@ -45,6 +50,10 @@ class Services(Protocol):
     def audit(self) -> "Audit": ...
     @property
     def parked(self) -> "Parked": ...
+    @property
+    def appointments(self) -> "Appointments": ...
+    @property
+    def subscriptions(self) -> "Subscriptions": ...
     @property
     def links(self) -> "Links": ...
     @property

@@ -27,14 +27,26 @@ def routes(api: Api) -> None:
 def describe_api(services: Services) -> str:
     from aws_lambda_powertools.event_handler.openapi.models import HTTPBearer, Server
 
-    from sayso.channels import approval_page, chat, decisions, oversight, records
+    from sayso.channels import (
+        approval_page,
+        chat,
+        decisions,
+        integration,
+        jobs,
+        oversight,
+        record_routes,
+        records,
+    )
 
     whole = Api(
         services,
         chat.routes,
         routes,
         records.routes,
+        record_routes.routes,
         oversight.routes,
+        integration.routes,
+        jobs.routes,
         decisions.routes,
         approval_page.routes,
     )

@@ -39,6 +39,8 @@ class ActionView(View):
     rating: int | None
     created_at: datetime
     expires_at: datetime | None
+    run_at: datetime | None
+    scheduled: bool = Field(description="Whether it is approved, and waits for `run_at`.")
     history: list[Event]
 
     @classmethod
@@ -51,6 +53,7 @@ class ActionView(View):
                 "conversation_id": action.thread.id,
                 "requester": action.requester,
                 "status": status,
+                "scheduled": action.scheduled,
                 "can_decide": can_decide,
                 "link_only": bool(waiting and can_decide and not waiting.admits(viewer, "api")),
                 "expires_at": action.approval and action.approval.expires_at,

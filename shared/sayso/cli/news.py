@@ -26,7 +26,10 @@ class News:
     def working(self) -> bool:
         """Whether more is on its way without anyone doing anything."""
         held = {action["conversation_id"] for action in self.open.values() if action["status"] == "pending"}
-        moving = (a["status"] in STARTED and a["conversation_id"] not in held for a in self.open.values())
+        moving = (
+            a["status"] in STARTED and not a["scheduled"] and a["conversation_id"] not in held
+            for a in self.open.values()
+        )
         return any(self._followed.values()) or any(moving)
 
     @property

@@ -7,7 +7,7 @@ from typing import Any
 from sayso.app.runtime import Runtime
 from sayso.cli.stacks import command, show_table
 from sayso.core.errors import Invalid, NotFound
-from sayso.identity.people import StoredUser
+from sayso.identity.people import SERVER, StoredUser
 
 PROFILE = ("name", "email", "phone", "zone", "roles", "disabled")
 
@@ -32,9 +32,17 @@ def declare_users(parser: ArgumentParser) -> None:
 
 def declare_keys(parser: ArgumentParser) -> None:
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    command(commands, "create", create_key, "tenant", "user").add_argument("--label", default="")
-    command(commands, "list", list_keys, "tenant", "user")
-    command(commands, "revoke", revoke_key, "tenant", "user", "key_id")
+    create = command(commands, "create", create_key, "tenant")
+    listing = command(commands, "list", list_keys, "tenant")
+    revoke = command(commands, "revoke", revoke_key, "tenant")
+    for each in (create, listing, revoke):
+        whose = each.add_mutually_exclusive_group(required=True)
+        whose.add_argument("user", nargs="?", default=SERVER)
+        whose.add_argument(
+            "--server", action="store_true", help="the tenant's own server, in place of a user"
+        )
+    create.add_argument("--label", default="")
+    revoke.add_argument("key_id")
 
 
 def add_user(runtime: Runtime, flags: Namespace) -> None:

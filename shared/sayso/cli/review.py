@@ -73,7 +73,7 @@ def moment(text: str) -> datetime:
 
 def _found(runtime: Runtime, flags: Namespace) -> Iterator[Action | Event]:
     require_tenant(runtime, flags.tenant)
-    only = Filter(**{name: getattr(flags, name) for name in Filter.__dataclass_fields__})
+    only = Filter(**{name: getattr(flags, name, None) for name in Filter.__dataclass_fields__})
     return runtime.audit.everything(flags.tenant, only)
 
 

@@ -2,13 +2,18 @@
 
 import inspect
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, TypedDict, Unpack, overload
+from datetime import datetime, timedelta
+from typing import Any, Protocol, TypedDict, Unpack, overload
 
 from sayso.core.context import Context
 from sayso.core.errors import DefinitionError, NotFound
+from sayso.core.exposure import Exposure, Who
+from sayso.core.jobs import AuthorJob
 from sayso.core.policies import Policy
+from sayso.core.record import Record
+from sayso.core.signature import Foreign
 from sayso.core.text import clip
 from sayso.core.tools import UNDO_TOOL, AnyTool, P, T, Text, Tool, WriteTool
 
@@ -22,25 +27,24 @@ class Starter:
     prompt: str
 
 
-class _Options(TypedDict, total=False):
+class ReadOptions(TypedDict, total=False):
     records_only: bool
     """The tool touches nothing but `ctx.records`."""
     examples: Sequence[str]
     """Things that a person might say to need this tool. Guided mode shows them to the model."""
-
-
-class ReadOptions(_Options, total=False):
     untrusted: bool
     """Its results hold text that others wrote, such as mail. Writes that would run unasked then ask."""
 
 
-class WriteOptions(_Options, total=False):
+class WriteOptions(ReadOptions, total=False):
     summary: Text
     """What the approver is asked: a format string over the arguments, or a function of them."""
     receipt: Text
     """What the user is told after a success. It may also use `result`."""
     approval: Policy | Callable[..., Policy]
     """Who must agree. The requester, by default."""
+    at: Callable[..., datetime | None]
+    """When to run once it is approved, as a function of the arguments. None is at once."""
     idempotent: bool
     """Running it again with the same `ctx.action_id` has no second effect."""
     harmless: bool
@@ -49,6 +53,11 @@ class WriteOptions(_Options, total=False):
     """The model must give its confidence, reason and the user's words. A number is the threshold (0.5)."""
     version: int | str
     """Change it when the same arguments come to mean something else: waiting actions then fail unrun."""
+
+
+class Mountable(Protocol):
+    def __iter__(self) -> Iterator[str]: ...
+    def __getitem__(self, name: str, /) -> Foreign: ...
 
 
 class Assistant:
@@ -63,6 +72,8 @@ class Assistant:
         self.instructions = inspect.cleandoc(instructions)
         self.starters = tuple(starters)
         self.tools: dict[str, AnyTool] = {}
+        self.jobs: dict[str, AuthorJob] = {}
+        self.exposed: dict[str, Exposure] = {}
         self.seeds: list[Callable[[Context], None]] = []
 
     @overload
@@ -81,6 +92,51 @@ class Assistant:
         """Declare a tool that changes something. The model can only propose it."""
         return self._declare(WriteTool, WriteOptions.__optional_keys__, function, options)
 
+    def mount(
+        self,
+        source: Mountable,
+        /,
+        *,
+        reads: Collection[str] = (),
+        only: Collection[str] | None = None,
+        **options: Unpack[WriteOptions],
+    ) -> None:
+        """Declare those tools of `LangChain(...)` or `MCP(...)` that are not yet: writes, but for `reads`."""
+        if not hasattr(source, "adapt") or isinstance(reads, str) or isinstance(only, str):
+            raise DefinitionError(
+                f"{self.name}: write mount(LangChain(...)) or mount(MCP(...)), with lists for `reads` and `only`."
+            )
+        declared = [tool.run for tool in self.tools.values()]
+        shared = {key: value for key, value in options.items() if key == "untrusted"}
+        for name in dict.fromkeys([*(source if only is None else only), *reads]):
+            if name in reads:
+                self._declare(Tool, ReadOptions.__optional_keys__, source[name], shared)
+            elif source[name] not in declared:
+                self._declare(WriteTool, WriteOptions.__optional_keys__, source[name], options)
+
+    @overload
+    def job(self, function: Callable[..., Any], /) -> AuthorJob: ...
+    @overload
+    def job(self, /, *, every: timedelta) -> Callable[[Callable[..., Any]], AuthorJob]: ...
+    def job(self, function: Any = None, /, *, every: timedelta | None = None) -> Any:
+        """Declare work for `ctx.later`, or with `every`, work that recurs for each tenant."""
+        if not (function is None or callable(function)):
+            raise DefinitionError(f"{self.name}: write @{self.name}.job, or @{self.name}.job(every=timedelta(...)).")
+
+        def register(function: Callable[..., Any]) -> AuthorJob:
+            job = AuthorJob(self.name, function, every)
+            if self.jobs.setdefault(job.name, job) is not job:
+                raise DefinitionError(f"There is already a job named {job.name}. Rename one of them.")
+            return job
+
+        return register(function) if function else register
+
+    def expose(self, kind: type[Record], /, *, read: Who | None = None, write: Who = "admin") -> None:
+        """Open a kind of record to `/v1/records` and `sayso import`. Such writes pass no approval."""
+        exposure = Exposure.of(kind, read, write)
+        if self.exposed.setdefault(kind.__name__, exposure) is not exposure:
+            raise DefinitionError(f"{self.name} already exposes a {kind.__name__}.")
+
     def seed(self, function: Callable[[Context], None]) -> Callable[[Context], None]:
         """Declare demo data, which `sayso dev` stores once for each demo user."""
         self.seeds.append(function)
@@ -95,9 +151,10 @@ class Assistant:
         def register(function: Callable[..., Any]) -> AnyTool:
             tool = kind(function, **options)
             if tool.name == UNDO_TOOL or self.tools.setdefault(tool.name, tool) is not tool:
-                raise DefinitionError(
-                    f"{self.name} already has a tool named {tool.name}. Rename one of them."
-                )
+                mend = "Rename one of them."
+                if isinstance(function, Foreign):
+                    mend = "Give its source a `prefix`. To set one tool's options, declare it before `mount`."
+                raise DefinitionError(f"{self.name} already has a tool named {tool.name}. {mend}")
             return tool
 
         return register(function) if function else register

@@ -3,10 +3,13 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from zoneinfo import ZoneInfo
 
 from sayso.core.record import Records
+
+if TYPE_CHECKING:
+    from sayso.core.jobs import Agenda, AuthorJob, Scheduled
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,9 +39,22 @@ class Context:
     """The present, in the user's zone."""
     records: Records
     secret: Callable[[str], str] = field(repr=False)
+    _agenda: "Agenda" = field(repr=False)
     action_id: str = ""
     """The same on every attempt at one write: pass it on as the idempotency key. Empty in reads."""
     result: Any = None
     """What the write returned. None in `verify` when its answer was lost."""
     undoes: str = ""
     """In `undo`, the `action_id` of the write that is being reversed."""
+
+    def later(self, job: "AuthorJob", /, *, at: datetime, **arguments: Any) -> str:
+        """Run a job for this user at a set time. Returns its id."""
+        return self._agenda.later(job, at, arguments)
+
+    def scheduled(self) -> list["Scheduled"]:
+        """This user's jobs that are still to run, soonest first."""
+        return self._agenda.scheduled()
+
+    def cancel(self, job_id: str) -> None:
+        """Cancel one of this user's jobs, if it is still to run."""
+        self._agenda.cancel(job_id)

@@ -4,6 +4,7 @@ import copy
 import hashlib
 import re
 from collections.abc import Callable, Mapping, Sequence
+from datetime import datetime
 from functools import cached_property
 from string import Formatter
 from typing import Any, Generic, ParamSpec, Self, TypeVar
@@ -12,7 +13,7 @@ from sayso.core.context import Context
 from sayso.core.errors import DefinitionError
 from sayso.core.policies import Ask, Policy
 from sayso.core.schema import Schema
-from sayso.core.signature import Hook, Signature
+from sayso.core.signature import Foreign, Hook, Signature
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -43,15 +44,16 @@ class Tool(Generic[P, T]):
         function: Callable[P, T],
         *,
         records_only: bool = False,
-        untrusted: bool = False,
+        untrusted: bool | None = None,
         examples: Sequence[str] = (),
     ) -> None:
-        self.run = self.input = Signature(function)
+        foreign = function if isinstance(function, Foreign) else None
+        self.run = self.input = foreign or Signature(function)
         self.perform: Hook = self.run
         self.name = self.run.name
         self.description = self.run.description
         self.records_only = records_only
-        self.untrusted = untrusted
+        self.untrusted = bool(foreign and foreign.untrusted) if untrusted is None else untrusted
         self.examples = tuple(examples)
         if not re.fullmatch(r"[A-Za-z0-9_-]{1,64}", self.name):
             raise DefinitionError(f"{self.name}: name the function with up to 64 ASCII letters, digits or _.")
@@ -59,6 +61,8 @@ class Tool(Generic[P, T]):
             raise DefinitionError(
                 f"{self.name}: add a docstring (1,024 characters at most) that tells the model its use."
             )
+        if foreign and records_only:
+            raise DefinitionError(f"{self.name}: a mounted tool cannot be `records_only`.")
         if isinstance(examples, str):
             raise DefinitionError(f"{self.name}: `examples` takes a list: write examples=[{examples!r}].")
 
@@ -82,14 +86,16 @@ class WriteTool(Tool[P, T]):
         summary: Text | None = None,
         receipt: Text | None = None,
         approval: Policy | Callable[..., Policy] | None = None,
+        at: Callable[..., datetime | None] | None = None,
         records_only: bool = False,
+        untrusted: bool | None = None,
         idempotent: bool = False,
         harmless: bool = False,
         confidence: bool | float = False,
         version: int | str = 1,
         examples: Sequence[str] = (),
     ) -> None:
-        super().__init__(function, records_only=records_only, examples=examples)
+        super().__init__(function, records_only=records_only, untrusted=untrusted, examples=examples)
         self._refuse_reserved(self.run)
         self.idempotent = idempotent
         self.harmless = harmless
@@ -102,6 +108,9 @@ class WriteTool(Tool[P, T]):
         self.hooks: dict[str, Hook] = {}
         self.summary = self._text("summary", summary or self.name.replace("_", " ").capitalize())
         self.receipt = self._text("receipt", receipt, "result") if receipt else None
+        if not (at is None or callable(at)):
+            raise DefinitionError(f"{self.name}: `at` takes a function of the arguments, as in at=lambda when: when.")
+        self.at = Hook(at, offered=self.run.names) if at else None
         self.policy = self._policy(Ask() if approval is None else approval)
 
     def prepare(self, function: F) -> F:
@@ -125,7 +134,7 @@ class WriteTool(Tool[P, T]):
         reverse: WriteTool[..., Any] = copy.copy(self)
         reverse.perform = self._attach("undo", Hook(function, offered=self.run.names))
         reverse.hooks, reverse.receipt, reverse.idempotent, reverse.harmless = {}, None, False, False
-        self.reverse = reverse
+        reverse.at, self.reverse = None, reverse
         return reverse
 
     def asking_also(self, properties: Schema) -> Self:

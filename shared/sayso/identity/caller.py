@@ -38,6 +38,8 @@ class Caller:
 
     tenant: Tenant
     user: User
+    hooked: bool
+    """Whether the tenant has a webhook."""
     rollouts: Mapping[str, Rollout]
     allowed: Mapping[str, Allowance]
 

@@ -5,11 +5,13 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
+from sayso.core import clock
 from sayso.core.errors import Invalid, Unauthorized
 from sayso.identity import tokens
 from sayso.identity.caller import Caller
 from sayso.identity.directory import KEY_PREFIX, Directory
-from sayso.identity.people import StoredUser
+from sayso.identity.people import SERVER, StoredUser
+from sayso.identity.sessions import TOKEN_PREFIX
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,6 +37,8 @@ class Credentials:
             raise Unauthorized("Send `Authorization: Bearer` with an API key or a JWT.")
         if token.startswith(KEY_PREFIX):
             return self._by_key(token)
+        if token.startswith(TOKEN_PREFIX):
+            return self._by_token(token)
         if self._read_jwt and token.count(".") == 2:
             return self._by_claims(self._read_jwt(token), enrol)
         raise Unauthorized("The credential is neither an API key nor a JWT that this stack accepts.")
@@ -47,7 +51,18 @@ class Credentials:
                 return _enabled(user).within(tenant)
         raise Unauthorized("The API key is damaged, unknown or revoked.")
 
+    def _by_token(self, token: str) -> Caller:
+        if (address := tokens.address(token.removeprefix(TOKEN_PREFIX))) and (
+            session := self._directory.session(*address, token)
+        ):
+            tenant, user = self._directory.load(*address)
+            if user and session.until > clock.now():
+                return _enabled(user).within(tenant)
+        raise Unauthorized("The token is damaged or has expired. Ask your server for a new one.")
+
     def _by_claims(self, claims: Claims, enrol: bool) -> Caller:
+        if claims.user == SERVER:
+            raise Unauthorized(f"The token is not valid: the id {SERVER} is reserved.")
         tenant, user = self._directory.load(claims.tenant, claims.user)
         if enrol and (user is None or _news(user, claims)):
             try:

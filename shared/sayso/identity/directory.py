@@ -1,6 +1,7 @@
 """Looking up and changing tenants, users and their API keys."""
 
 from collections.abc import Callable, Iterator
+from datetime import datetime, timedelta
 from typing import Any, TypeVar, cast
 
 from pydantic import ValidationError
@@ -10,7 +11,17 @@ from sayso.core.errors import Invalid, NotFound, explain
 from sayso.core.text import visible
 from sayso.identity import tokens
 from sayso.identity.caller import Caller
-from sayso.identity.people import ApiKey, Holder, StoredTenant, StoredUser, tenant_key, user_key
+from sayso.identity.people import (
+    SERVER,
+    ApiKey,
+    Enrolment,
+    Holder,
+    StoredTenant,
+    StoredUser,
+    tenant_key,
+    user_key,
+)
+from sayso.identity.sessions import TOKEN_PREFIX, Session, session_key
 from sayso.store import Delete, Item, Key, Put, Span, Store, Write, join, retrying, tenant_partition
 
 KEY_PREFIX = "sayso_"
@@ -34,6 +45,12 @@ class Directory:
         """None if the user is unknown or disabled."""
         stored_tenant, stored = self.load(tenant, user)
         return stored.within(stored_tenant) if stored and not stored.disabled else None
+
+    def server(self, tenant: str) -> Caller:
+        return StoredUser(tenant=tenant, id=SERVER).within(self.load(tenant, SERVER)[0])
+
+    def session(self, tenant: str, user: str, token: str) -> Session | None:
+        return self._store.get(Session, session_key(tenant, user, token))
 
     def tenant(self, tenant: str) -> StoredTenant | None:
         return self._store.get(StoredTenant, tenant_key(tenant))
@@ -65,7 +82,7 @@ class Directory:
         def attempt() -> StoredTenant:
             before = self.tenant(tenant)
             stored = _changed(StoredTenant, before, change(before) | {"id": tenant})
-            self._store.commit(Put(stored), *along)
+            self._store.commit(Put(stored), *along, *([] if before else self._enrolment(tenant)))
             return stored
 
         return retrying(attempt)
@@ -83,6 +100,7 @@ class Directory:
             had = before.all_roles if before else frozenset()
             self._store.commit(
                 Put(after),
+                *([] if before else self._enrolment(tenant)),
                 *along,
                 *(
                     Put(Holder(at=_holder_key(tenant, role, user), user=user))
@@ -100,19 +118,27 @@ class Directory:
         digest = tokens.digest(secret)
 
         def add(stored: StoredUser | None) -> dict[str, Any]:
-            if stored is None:
+            if stored is None and user != SERVER:
                 raise NotFound(f"Tenant {tenant} has no user {user}. Add the user first.")
-            if len(stored.keys) >= MOST_KEYS:
+            keys = stored.keys if stored else []
+            if len(keys) >= MOST_KEYS:
                 raise Invalid(f"A user has {MOST_KEYS} keys at most. Revoke one first.")
             return {
                 "keys": [
-                    *stored.keys,
+                    *keys,
                     ApiKey(id=digest[:8], digest=digest, label=label, created_at=clock.now()),
                 ]
             }
 
         self.change_user(tenant, user, add)
         return secret
+
+    def create_token(self, tenant: str, user: str, lifetime: timedelta) -> tuple[str, datetime]:
+        if not self.caller(tenant, user):
+            raise NotFound(f"There is no user {user}, or they are disabled. POST /v1/users adds one.")
+        token, until = TOKEN_PREFIX + tokens.mint(tenant, user), clock.now() + lifetime
+        self._store.commit(Put(Session(at=session_key(tenant, user, token), until=until)))
+        return token, until
 
     def revoke_key(self, tenant: str, user: str, key_id: str) -> None:
         def remove(stored: StoredUser | None) -> dict[str, Any]:
@@ -121,6 +147,11 @@ class Directory:
             return {"keys": [key for key in stored.keys if key.id != key_id]}
 
         self.change_user(tenant, user, remove)
+
+    def _enrolment(self, tenant: str) -> list[Write]:
+        """A tenant exists from its first item on, be that its own or a user's from a JWT."""
+        enrolment = Enrolment(tenant=tenant)
+        return [] if self._store.get(Enrolment, enrolment.key) else [Put(enrolment)]
 
 
 def _holder_key(tenant: str, role: str, user: str) -> Key:

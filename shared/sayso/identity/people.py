@@ -12,6 +12,9 @@ from sayso.store import Item, Key, Placed, join, tenant_partition
 
 ADMIN = "admin"
 """The role that sees all of a tenant's actions. It approves only where a policy names it."""
+SERVER = "sayso:server"
+"""The user that stands for a tenant's own server. It holds the server keys, and recurring jobs run as it."""
+ROSTER = "tenants"
 
 
 def _known_zone(name: str) -> str:
@@ -39,6 +42,7 @@ class StoredTenant(Item):
     id: Name
     name: str = ""
     zone: Zone = "UTC"
+    hooked: bool = False
     rollouts: dict[str, Rollout] = {}
     """By `assistant.tool`. They come with each request's authentication, so a change needs no deploy."""
 
@@ -77,10 +81,11 @@ class StoredUser(Item):
 
     @property
     def all_roles(self) -> frozenset[str]:
-        return frozenset(self.roles + self.issuer_roles)
+        return frozenset([ADMIN] if self.id == SERVER else self.roles + self.issuer_roles)
 
     def within(self, tenant: StoredTenant) -> Caller:
         return Caller(
+            hooked=tenant.hooked,
             rollouts=tenant.rollouts,
             allowed=self.allowed,
             tenant=Tenant(id=tenant.id, name=tenant.name or tenant.id, zone=ZoneInfo(tenant.zone)),
@@ -93,6 +98,17 @@ class StoredUser(Item):
                 phone=self.phone,
             ),
         )
+
+
+class Enrolment(Item):
+    """One line in the list of all tenants, with the recurring jobs that have been planned for it."""
+
+    tenant: str
+    planned: dict[str, float] = {}
+
+    @property
+    def key(self) -> Key:
+        return Key(ROSTER, join("tenant", self.tenant))
 
 
 class Holder(Placed):

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from sayso.aws import Clients, reaching
 from sayso.core import clock
 from sayso.core.errors import Unavailable
-from sayso.store import Job, Key
+from sayso.store import Job, Key, Put, Store, Write
 
 log = logging.getLogger(__name__)
 
@@ -47,6 +47,12 @@ class Jobs:
     def __init__(self, clients: Clients, queues: Mapping[str, str]) -> None:
         self._clients = clients
         self._queues = queues
+
+    def commit(self, store: Store, *writes: Write) -> None:
+        store.commit(*writes)
+        for write in writes:
+            if isinstance(write, Put) and write.item.eager:
+                self.send(write.item.job)
 
     def send(self, job: Job | None) -> None:
         """Wake a job's handler when it falls due. Never raises: the sweeper makes up for a miss."""

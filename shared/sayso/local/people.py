@@ -5,7 +5,9 @@ from dataclasses import dataclass
 
 from sayso.app.runtime import Runtime
 from sayso.identity import tokens
+from sayso.identity.people import SERVER
 from sayso.local.state import State, write_private
+from sayso.schedule.planner import EVERYONE, PLAN_JOB
 
 
 @dataclass(frozen=True)
@@ -24,10 +26,9 @@ DEMO_USERS = (
 )
 
 
-def enrol(runtime: Runtime, state: State) -> dict[str, dict[str, str | None]]:
-    """Add whoever is missing, keeping changes made since. Returns each user's entry in dev.json."""
+def enrol(runtime: Runtime, state: State) -> dict[str, object]:
+    """Add whoever is missing, keeping changes made since. Returns their part of dev.json."""
     directory = runtime.directory
-    keys: dict[str, str] = json.loads(state.keys.read_text()) if state.keys.exists() else {}
     entries = {}
     for demo in DEMO_USERS:
         if directory.tenant(demo.tenant) is None:
@@ -40,15 +41,23 @@ def enrol(runtime: Runtime, state: State) -> dict[str, dict[str, str | None]]:
             phone=demo.phone,
             roles=demo.roles,
         )
-        if tokens.digest(keys.get(demo.id, "")) not in {key.digest for key in user.keys}:
-            keys[demo.id] = directory.create_key(demo.tenant, demo.id, label="sayso dev")
-            write_private(state.keys, keys)
         if not user.disabled:
             runtime.seed(demo.tenant, demo.id)
         entries[demo.id] = {
-            "key": keys[demo.id],
+            "key": _key(runtime, state, demo.tenant, demo.id),
             "tenant": demo.tenant,
             "phone": user.phone,
             "email": user.email,
         }
-    return entries
+    runtime.jobs.wake(PLAN_JOB, EVERYONE)  # Or new tenants' recurring jobs would start a minute later.
+    return {"users": entries, "server_key": _key(runtime, state, DEMO_USERS[0].tenant, SERVER)}
+
+
+def _key(runtime: Runtime, state: State, tenant: str, user: str) -> str:
+    """The same key on every start, unless it was revoked."""
+    keys: dict[str, str] = json.loads(state.keys.read_text()) if state.keys.exists() else {}
+    stored = runtime.directory.user(tenant, user)
+    if not stored or tokens.digest(keys.get(user, "")) not in {key.digest for key in stored.keys}:
+        keys[user] = runtime.directory.create_key(tenant, user, label="sayso dev")
+        write_private(state.keys, keys)
+    return keys[user]

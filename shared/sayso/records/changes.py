@@ -1,9 +1,11 @@
 """What a tool has read and means to write, as one conditional commit."""
 
 from collections import Counter
+from collections.abc import Iterable
 
-from sayso.core.errors import ToolError
-from sayso.records.layout import Row
+from sayso.core.errors import Duplicate, ToolError
+from sayso.core.record import Record
+from sayso.records.layout import Places, Row
 from sayso.store import Add, Check, Delete, Key, Placed, Put, Store, Write
 from sayso.store.writes import new_stamp
 
@@ -22,6 +24,8 @@ class Changes:
         self.rows: dict[Key, Row | None] = {}
         """What will be written. None removes a copy."""
         self.counts: Counter[Key] = Counter()
+        self.also: dict[Key, Write] = {}
+        """Other writes that stand or fall with these, such as a job."""
 
     def read(self, key: Key) -> Row | None:
         """The row as this tool sees it. The commit will depend on it."""
@@ -32,6 +36,11 @@ class Changes:
         self._relied_on.add(key)
         return self._seen[key]
 
+    def fetch(self, keys: Iterable[Key]) -> None:
+        """Read many rows in one call, ahead of `read`."""
+        shapes = {key: Row for key in keys if key not in self._seen}
+        self._seen |= dict.fromkeys(shapes) | self._store.get_many(shapes)
+
     def noticed(self, home: Key, copy: Row) -> None:
         """Remember the version that a list showed, in case the tool goes on to change that record."""
         self._seen.setdefault(home, copy.model_copy(update={"at": home}))
@@ -40,6 +49,14 @@ class Changes:
         """A list cannot be made a condition. So writes that rest on the same list go one at a time."""
         if key not in self._turnstiles:
             self._turnstiles[key] = self._store.get(Placed, key) or Placed(at=key)
+
+    def put(self, places: Places, record: Record) -> None:
+        """Stage a record, unless another holds one of its unique keys."""
+        for key, fields in places.uniques(record).items():
+            if (holder := self.read(key)) and holder.id != record.id:
+                name = record.__layout__.name
+                raise Duplicate(f"There is already a {name} with that {' and '.join(fields)}.")
+        self.write(places.row(record))
 
     def write(self, row: Row) -> None:
         """Stage a record in place of its earlier version, with all of its copies."""
@@ -54,10 +71,11 @@ class Changes:
         return [(key, row.digest) for key, row in self.rows.items() if row and row.at == key]
 
     def writes(self) -> list[Write]:
-        if not self.rows and not self.counts:
+        if not (self.rows or self.counts or self.also):
             return []
         stamp = new_stamp()
         writes: list[Write] = [Add(key, amount) for key, amount in self.counts.items()]
+        writes += self.also.values()
         writes += [Put(turnstile) for turnstile in self._turnstiles.values()]
         writes += [Check(key, self._stamp(key)) for key in self._relied_on - self.rows.keys()]
         size = 0

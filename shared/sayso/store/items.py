@@ -1,7 +1,7 @@
 """What every stored item has: a key, a stamp, and perhaps a job that it is owed."""
 
 from datetime import datetime
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -39,6 +39,9 @@ def user_partition(tenant: str, user: str) -> str:
 class Item(BaseModel):
     # A function pays at start-up only for the shapes that it uses.
     model_config = ConfigDict(defer_build=True)
+
+    eager: ClassVar[bool] = False
+    """Its job is sent by whichever commit stores it."""
 
     stamp: str | None = Field(default=None, exclude=True)
     """Random, and new with each write. None until the item is stored."""

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from sayso.actions.action import Action
-from sayso.actions.asking import Question
 from sayso.actions.audit import Audit
 from sayso.actions.ledger import Ledger
 from sayso.actions.lists import Filter
@@ -50,7 +49,6 @@ class Storage:
 @dataclass
 class _Unsaved:
     actions: list[Action] = field(default_factory=list)
-    questions: list[Question] = field(default_factory=list)
     writes: list[Write] = field(default_factory=list)
     amendments: list[Amendment] = field(default_factory=list)
     room: int = MOST_WRITES
@@ -89,14 +87,12 @@ class Desk:
     def stage(self, action: Action, amendment: Amendment | None = None) -> None:
         """Hold a new action for the next commit."""
         unsaved = self.unsaved
-        questions = [Question.about(action)] if action.status is Status.PENDING else []
-        writes = [*self._storage.ledger.writes(action), *map(Put, questions)]
-        needed = len(writes) + (1 + len(self.actions[amendment.action_id].listed) if amendment else 0)
+        writes = self._storage.ledger.writes(action)
+        needed = len(writes) + (2 + len(self.actions[amendment.action_id].listed) if amendment else 0)
         if needed > unsaved.room:
             raise ToolError("Not proposed: that is too many changes at once. Propose the rest afterwards.")
         unsaved.room -= needed
         unsaved.actions.append(action)
-        unsaved.questions += questions
         unsaved.writes += writes
         unsaved.amendments += [amendment] if amendment else []
         if not action.hidden:
@@ -127,7 +123,7 @@ class Desk:
             state.open_actions = [id for id in state.open_actions + opened if id not in superseded]
             writes.append(Put(state))
         try:
-            storage.store.commit(*writes)
+            storage.jobs.commit(storage.store, *writes)
         except Conflict:
             stored = storage.log.entry(self.entry.thread, self.entry.number)
             if not stored or stored.stamp != self.entry.stamp:
@@ -136,8 +132,6 @@ class Desk:
             raise
         saved, self.unsaved = self.unsaved, _Unsaved()
         self.actions |= {action.id: action for action in amended}
-        for question in saved.questions:
-            storage.jobs.send(question.job)
         for action in saved.actions:
             if action.status is Status.PENDING:
                 storage.workflow.start(action)

@@ -74,7 +74,7 @@ class Loop:
             unasked = [
                 a
                 for a in desk.actions_of(self.entry.action_ids)
-                if a.status is Status.APPROVED and not a.approval
+                if a.status is Status.APPROVED and a.busy and not a.approval
             ]
             if unasked:
                 self._store_step()  # before anything runs, so that no retry can propose it anew
@@ -152,7 +152,7 @@ class Loop:
             if not entry.steps or any(call.action_id is None for call in entry.steps[-1].calls):
                 return False
             actions = self.desk.actions_of(entry.steps[-1].action_ids)
-            waiting = any(action.status in UNDER_WAY for action in actions)
+            waiting = any(action.busy for action in actions)
             # The receipt of a gated action brings its own follow-up.
             if not waiting and any(action.wants_model for action in actions if not action.approval):
                 return False

@@ -34,7 +34,7 @@ def take_step(scene: Scene, offer: Offer, reply: ModelReply) -> Generator[Callin
         step.calls.append(call)
         tool = offer.tools.get(asked.name)
         try:
-            arguments = _arguments(asked, cut_off=reply.cut_off)
+            arguments = read_arguments(asked, cut_off=reply.cut_off)
             call.arguments = asked.arguments if arguments else "{}"
             if tool is None:
                 raise BadArguments(f"There is no such tool. Choose among: {', '.join(offer.tools)}.")
@@ -48,6 +48,7 @@ def take_step(scene: Scene, offer: Offer, reply: ModelReply) -> Generator[Callin
             elif write_refused:
                 raise ToolError("Not proposed, because a change before it in this step was refused.")
             else:
+                scene.desk.entry.tainted |= tool.untrusted  # the model will be shown its result
                 proposer.propose(call, tool, arguments, position)
         except ToolError as error:
             call.result, call.replaces = ToolResult.failed(name, for_people(error)).for_model(), None
@@ -66,7 +67,7 @@ def _read(scene: Scene, tool: AnyTool, arguments: Arguments) -> str:
     )
 
 
-def _arguments(call: ToolCall, *, cut_off: bool) -> Arguments:
+def read_arguments(call: ToolCall, *, cut_off: bool) -> Arguments:
     if cut_off:
         raise BadArguments("Your answer was cut off by its length limit, so the call was not made.")
     if len(call.arguments) > LONGEST_CALL:

@@ -12,9 +12,10 @@ from sayso.conversations.entries import TURN_JOB, Entry
 from sayso.conversations.inbox import Inbox, Lease
 from sayso.core.assistant import Assistant, find_assistant
 from sayso.core.clock import Deadline
-from sayso.core.errors import Invalid, TooLarge, Unavailable
+from sayso.core.errors import Forbidden, Invalid, TooLarge, Unavailable
 from sayso.identity.caller import Caller
 from sayso.identity.directory import Directory
+from sayso.identity.people import SERVER
 from sayso.models.base import Model
 from sayso.store import Key
 from sayso.turn.desk import Desk, Fenced, Storage
@@ -50,6 +51,8 @@ class Turns:
         found = find_assistant(self.assistants, assistant)
         if len(message) > LONGEST_MESSAGE:
             raise TooLarge(f"The message has {len(message):,} characters; the limit is {LONGEST_MESSAGE:,}.")
+        if caller.user.id == SERVER:
+            raise Forbidden("A server key cannot chat. POST /v1/tokens gives a token for one of your users.")
         if not message.strip():
             raise Invalid("The message is empty.")
         accepted = self.inbox.accept(
@@ -97,7 +100,7 @@ class Turns:
             self.storage.jobs.send(entry.job)
         else:
             for action in actions:
-                if action.status is Status.APPROVED:
+                if action.status is Status.APPROVED and action.busy:
                     self.storage.jobs.wake(ADVANCE_JOB, action.key)
         log.info(
             "Turn",

@@ -1,0 +1,41 @@
+"""Work that an author schedules: recurring, or once at a set time."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import Any, Protocol
+
+from sayso.core.errors import DefinitionError
+from sayso.core.signature import Arguments, Signature
+
+SHORTEST_PERIOD = timedelta(seconds=1)
+
+
+class AuthorJob:
+    """It stays callable as the plain function that it was."""
+
+    def __init__(self, assistant: str, function: Callable[..., Any], every: timedelta | None) -> None:
+        self.run = Signature(function)
+        self.name = f"{assistant}.{self.run.name}"
+        self.every = every
+        if every is not None and not (isinstance(every, timedelta) and every >= SHORTEST_PERIOD):
+            raise DefinitionError(f"{self.name}: `every` takes a timedelta, such as timedelta(hours=1).")
+        if every and self.run.schema.get("required"):
+            raise DefinitionError(f"{self.name}: nobody gives a recurring job arguments. Take `ctx` alone.")
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        return self.run.function(*args, **kwargs)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Scheduled:
+    id: str
+    job: str
+    at: datetime
+    arguments: Arguments
+
+
+class Agenda(Protocol):
+    def later(self, job: AuthorJob, at: datetime, arguments: Mapping[str, Any]) -> str: ...
+    def cancel(self, id: str) -> None: ...
+    def scheduled(self) -> list[Scheduled]: ...

@@ -1,0 +1,1 @@
+"""Authors' jobs: `@assistant.job` and `ctx.later`."""

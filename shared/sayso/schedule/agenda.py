@@ -1,0 +1,78 @@
+"""`ctx.later`. As with `ctx.records`, it is refused in reads and commits with a records-only write."""
+
+import hashlib
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any
+
+from pydantic_core import to_json
+
+from sayso.core.errors import DefinitionError
+from sayso.core.jobs import AuthorJob, Scheduled
+from sayso.core.signature import BadArguments
+from sayso.identity.caller import Caller
+from sayso.jobs import Jobs
+from sayso.records import Mode, RecordSession
+from sayso.schedule.appointments import Appointment, appointment_key, span
+from sayso.store import Delete, Key, Put, Store, retrying
+
+LARGEST_ARGUMENTS = 10_000
+
+
+@dataclass(frozen=True)
+class CallersAgenda:
+    store: Store
+    jobs: Jobs
+    caller: Caller
+    records: RecordSession
+    action_id: str
+    _made: list[str] = field(default_factory=list)
+
+    def later(self, job: AuthorJob, at: datetime, arguments: Mapping[str, Any]) -> str:
+        if not isinstance(job, AuthorJob):
+            raise DefinitionError("ctx.later takes a function that is declared with @assistant.job.")
+        if not isinstance(at, datetime) or at.tzinfo is None:
+            raise DefinitionError(
+                "ctx.later(at=...) takes a datetime with a zone, such as ctx.now + timedelta(days=1)."
+            )
+        try:
+            stored = job.run.dump(job.run.parse(arguments))
+        except BadArguments as error:
+            raise DefinitionError(f"{job.name}: {error}") from None
+        if len(to_json(stored)) > LARGEST_ARGUMENTS:
+            raise DefinitionError(
+                f"{job.name}: a job's arguments take {LARGEST_ARGUMENTS:,} bytes at most. Pass an id."
+            )
+        # Derived, so that a write which is tried again replaces its job and does not add a second.
+        self._made.append(job.name)
+        id = hashlib.sha256(to_json([self.action_id, job.name, stored, len(self._made)])).hexdigest()[:20]
+        appointment = Appointment(
+            tenant=self.caller.tenant.id,
+            user=self.caller.user.id,
+            id=id,
+            name=job.name,
+            arguments=stored,
+            at=at,
+        )
+        self._write(appointment.key, Put(appointment, blind=True))
+        return id
+
+    def cancel(self, id: str) -> None:
+        key = appointment_key(self.caller.tenant.id, self.caller.user.id, id)
+        self._write(key, Delete(key))
+
+    def scheduled(self) -> list[Scheduled]:
+        found = self.store.each(Appointment, span(self.caller.tenant.id, self.caller.user.id))
+        waiting = sorted((each for each in found if each.status == "waiting"), key=lambda each: each.at)
+        return [
+            Scheduled(id=each.id, job=each.name, at=each.at, arguments=each.arguments) for each in waiting
+        ]
+
+    def _write(self, key: Key, write: Put | Delete) -> None:
+        if self.records.mode is Mode.BUFFER:
+            self.records.changes.also[key] = write
+        elif self.records.mode is Mode.DIRECT:
+            retrying(lambda: self.jobs.commit(self.store, write))
+        else:
+            raise DefinitionError("Only a write tool's own function, or a job, may schedule or cancel a job.")
