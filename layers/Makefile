@@ -3,4 +3,4 @@ SAYSO_RUNTIME ?= python3.13
 
 .PHONY: build-Layer
 build-Layer:
-	$(SAYSO_RUNTIME) layers/build.py "$(ARTIFACTS_DIR)" $(if $(SAYSO_APP),--app "$(SAYSO_APP)")
+	$(SAYSO_RUNTIME) layers/build.py "$(ARTIFACTS_DIR)"

@@ -1,6 +1,7 @@
-"""Build the one layer: the runtime, its pinned requirements and their bytecode.
+"""Build the runtime layer: the runtime, its pinned requirements and their bytecode.
 
 Run this with the Python of the Lambda runtime: wheels and bytecode are made for that version.
+`sayso build` uses the same functions for a project's layer.
 """
 
 import argparse
@@ -12,11 +13,11 @@ import sys
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
-NOT_DEPLOYED = {"cli", "local", "testing", "testing.py", "__main__.py", "_stack"}
+NOT_DEPLOYED = {"cli", "evaluation", "importing", "local", "testing", "testing.py", "__main__.py", "_stack"}
 CLUTTER = shutil.ignore_patterns(".*", "__pycache__")
 
 
-def install(requirements: list[Path], target: Path, *, native: bool) -> None:
+def install(wanted: list[str], target: Path, *, native: bool = False) -> None:
     command = [sys.executable, "-m", "pip", "install", "-qq", "--no-compile"]
     command += ["--no-warn-conflicts", "--target", str(target), "--only-binary", ":all:"]
     if not native:
@@ -24,8 +25,7 @@ def install(requirements: list[Path], target: Path, *, native: bool) -> None:
         newest = 26 if sys.version_info < (3, 12) else 34
         command += [f"--platform=manylinux_2_{minor}_aarch64" for minor in range(17, newest + 1)]
         command += ["--platform=manylinux2014_aarch64"]
-    command += [f"--requirement={path}" for path in requirements]
-    subprocess.run(command, check=True)
+    subprocess.run([*command, *wanted], check=True)
     shutil.rmtree(target / "bin", ignore_errors=True)
 
 
@@ -56,22 +56,13 @@ def precompile(target: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("out", type=Path, help="the layer's folder")
-    parser.add_argument("--app", type=Path, help="a folder of your own modules to include")
     parser.add_argument("--native", action="store_true", help="for this machine, not for Lambda")
     options = parser.parse_args()
 
-    requirements = [HERE / "requirements.txt"]
-    if options.app and not options.app.is_dir():
-        parser.error(f"{options.app} is not a folder")
-    if options.app and (options.app / "requirements.txt").exists():
-        requirements.append(options.app / "requirements.txt")
-
     target = options.out / "python"
     shutil.rmtree(target, ignore_errors=True)
-    install(requirements, target, native=options.native)
+    install([f"--requirement={HERE / 'requirements.txt'}"], target, native=options.native)
     copy_runtime(target)
-    if options.app:
-        shutil.copytree(options.app, target, ignore=CLUTTER, dirs_exist_ok=True)
     precompile(target)
 
 

@@ -15,6 +15,7 @@ import httpx2
 
 from benchmarks.routes.meter import Invocation, Meter
 from benchmarks.routes.units import Json
+from sayso.local.environment import point_at
 from sayso.local.sources import STACK
 from sayso.local.stack import Options, local_stack
 from sayso.local.state import State
@@ -89,6 +90,7 @@ def open_bench() -> Iterator[Bench]:
             parameters={},
         )
         stack = held.enter_context(local_stack(state, options))
+        point_at(stack.emulator.endpoint)
         key = json.loads(state.dev.read_text())["users"]["member"]["key"]
         table = json.loads(state.emulator.read_text())["environment"]["SAYSO_TABLE"]
         http = httpx2.Client(base_url=stack.url, headers={"Authorization": f"Bearer {key}"}, timeout=60)

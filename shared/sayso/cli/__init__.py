@@ -5,7 +5,7 @@ import signal
 import sys
 from collections.abc import Sequence
 
-from sayso.cli import chat, control, dev, people, review
+from sayso.cli import chat, control, dev, importing, mcp, people, project, review
 from sayso.core.errors import SaysoError
 from sayso.core.text import visible
 
@@ -13,10 +13,13 @@ from sayso.core.text import visible
 def main(arguments: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(prog="sayso", description="Assistants that act once a person says so.")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    project.declare(commands)
     dev.declare(commands.add_parser("dev", help="run the whole stack on this machine"))
     chat.declare(commands.add_parser("chat", help="talk to an assistant, and decide on its actions"))
     people.declare_users(commands.add_parser("users", help="add, list, update and disable users"))
     people.declare_keys(commands.add_parser("keys", help="create, list and revoke API keys"))
+    importing.declare(commands)
+    mcp.declare(commands.add_parser("mcp", help="pin the tools of the MCP servers that assistants mount"))
     control.declare(commands)
     review.declare(commands)
     options = parser.parse_args(arguments)

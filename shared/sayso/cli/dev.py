@@ -2,14 +2,22 @@
 
 import os
 import signal
+import sys
+import threading
+import time
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+from typing import NoReturn
 
 from sayso.cli.chat import Chat
 from sayso.cli.client import Client
 from sayso.core.errors import SetupError
-from sayso.local.stack import Options, local_stack
+from sayso.local.echo import echoing
+from sayso.local.project.settings import find_project
+from sayso.local.sources import require_local_extra
+from sayso.local.stack import LocalStack, Options, local_stack
 from sayso.local.state import DEFAULT_STATE, State
 
 DEFAULT_PORT = 8642
@@ -20,7 +28,11 @@ def declare(parser: ArgumentParser) -> None:
     add("--port", type=_port, default=DEFAULT_PORT, help="on 127.0.0.1; 0 picks a free one (%(default)s)")
     add("--state", type=Path, default=DEFAULT_STATE, metavar="DIR", help="where data is kept (%(default)s)")
     add(
-        "--assistant", action="append", default=[], metavar="FILE.py:NAME", help="instead of the bundled ones"
+        "--assistant",
+        action="append",
+        default=[],
+        metavar="FILE.py:NAME",
+        help="instead of the project's or the bundled ones",
     )
     add("--model", metavar="NAME", help="a model at --model-url; alone, a GGUF file or hub repository")
     add("--model-url", metavar="URL", help="a Chat Completions base URL (OPENAI_BASE_URL)")
@@ -46,9 +58,16 @@ def run(flags: Namespace) -> None:
         secrets={name: os.environ[name] for name in flags.secret},
         parameters=dict(flags.parameter),
     )
+    watch: Callable[[LocalStack], None] = _wait
+    if project := find_project(Path.cwd()):
+        require_local_extra()
+        from sayso.local.reloading import Reloader
+
+        watch, options = Reloader(project, options).watch, options.within(project)
+
     for stop in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         signal.signal(stop, signal.default_int_handler)
-    with suppress(KeyboardInterrupt), local_stack(state, options) as stack:
+    with suppress(KeyboardInterrupt), local_stack(state, options) as stack, echoing(state.log):
         print(
             f"Sayso is ready at {stack.url}, serving {', '.join(stack.assistants)} with {stack.model.name}."
         )
@@ -56,9 +75,24 @@ def run(flags: Namespace) -> None:
             f"Keys are in {state.dev}, and the log is {state.log.name} beside it. Ctrl-C stops.", flush=True
         )
         if flags.chat:
+            threading.Thread(target=_behind_the_chat, args=[watch, stack], daemon=True).start()
             Chat(Client.local(state)).converse()
         else:
-            stack.emulator.watch()
+            watch(stack)
+
+
+def _wait(stack: LocalStack) -> NoReturn:
+    while True:
+        time.sleep(0.2)
+        stack.require_running()
+
+
+def _behind_the_chat(watch: Callable[[LocalStack], None], stack: LocalStack) -> None:
+    try:
+        watch(stack)
+    except SetupError as error:
+        print(f"sayso: {error}", file=sys.stderr)
+        os.kill(os.getpid(), signal.SIGINT)
 
 
 def _port(text: str) -> int:

@@ -1,7 +1,8 @@
 """Environments in which no AWS client can reach anything but the emulator."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
+from pathlib import Path
 
 # Real credentials, the model's key, and settings that would make ministack relay mail or use TLS.
 WITHHELD = ("AWS_", "OPENAI_", "SAYSO_", "SMTP_", "LAMBDA_", "MINISTACK_", "USE_SSL", "S3_PERSIST")
@@ -25,6 +26,14 @@ def point_at(endpoint: str) -> None:
     for name in [name for name in os.environ if name.startswith("AWS_")]:
         del os.environ[name]
     os.environ.update(aws_settings(endpoint))
+
+
+def for_project(source: Path | None, hidden: Collection[str]) -> dict[str, str]:
+    """This environment, with a project's modules and without its secrets, which come by `ctx.secret`."""
+    environment = {name: value for name, value in os.environ.items() if name not in hidden}
+    if source:
+        environment["PYTHONPATH"] = os.pathsep.join(filter(None, [str(source), os.environ.get("PYTHONPATH")]))
+    return environment
 
 
 def for_emulator(port: int, inherited: Mapping[str, str]) -> dict[str, str]:

@@ -10,32 +10,39 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, NoReturn
+from typing import Any
 
 from sayso.core.errors import SetupError
 from sayso.local.environment import for_emulator
 from sayso.local.state import State
 
+FINISH_SECONDS = 60
+
 
 @dataclass(frozen=True)
 class Emulator:
     endpoint: str
-    pid: int
-    _reports: IO[str]
+    _child: subprocess.Popen[str]
     _log: Path
 
-    def ready(self) -> dict[str, str]:
-        """Wait until the stack is deployed and warm, and return its functions' settings."""
-        report = json.loads(self._reports.readline() or '{"error": "The emulator stopped."}')
+    def ready(self) -> list[str]:
+        """Wait until the stack is deployed and warm, and return its assistants' names."""
+        assert self._child.stdout
+        report = json.loads(self._child.stdout.readline() or '{"error": "The emulator stopped."}')
         if "error" in report:
             raise SetupError(f"{' '.join(report['error'].split())} See {self._log}")
-        settings: dict[str, str] = report["environment"]
-        return settings
+        names: list[str] = report["assistants"]
+        return names
 
-    def watch(self) -> NoReturn:
-        """Wait for as long as the emulator runs."""
-        self._reports.read()
-        raise SetupError(f"The emulator stopped. See {self._log}")
+    def require_running(self) -> None:
+        if self._child.poll() is not None:
+            raise SetupError(f"The emulator stopped. See {self._log}")
+
+    def finish(self) -> None:
+        """Have it take no more requests, and end once no function runs: a write cut short is `unknown`."""
+        self._child.send_signal(signal.SIGUSR1)
+        with suppress(subprocess.TimeoutExpired):
+            self._child.wait(FINISH_SECONDS)
 
 
 def listen(port: int) -> socket.socket:
@@ -48,25 +55,18 @@ def listen(port: int) -> socket.socket:
 
 @contextmanager
 def start_emulator(
-    state: State,
-    *,
-    lock: int,
-    public: socket.socket,
-    parameters: dict[str, str],
-    secrets: dict[str, str],
+    state: State, orders: dict[str, Any], environment: dict[str, str], *, lock: int, public: socket.socket
 ) -> Iterator[Emulator]:
     with listen(0) as private, state.log.open("a") as log:
         port = private.getsockname()[1]
-        orders = {
+        orders = orders | {
             "socket": public.fileno(),
             "private_socket": private.fileno(),
             "state": str(state.folder),
-            "parameters": parameters,
-            "secrets": secrets,
         }
         child = subprocess.Popen(
             [sys.executable, "-P", "-m", "sayso.local.emulator"],
-            env={**for_emulator(port, os.environ), "TMPDIR": str(state.scratch)},
+            env={**for_emulator(port, environment), "TMPDIR": str(state.scratch)},
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=log,
@@ -76,11 +76,10 @@ def start_emulator(
         )
     with child:
         assert child.stdin
-        assert child.stdout
         try:
             # By pipe, so that secrets are in no file, argument list or environment.
             print(json.dumps(orders), file=child.stdin, flush=True)
-            yield Emulator(f"http://127.0.0.1:{port}", child.pid, child.stdout, state.log)
+            yield Emulator(f"http://127.0.0.1:{port}", child, state.log)
         finally:
             # Every acknowledged write is on disk already, so there is nothing to shut down.
             with suppress(ProcessLookupError, PermissionError):

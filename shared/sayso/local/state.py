@@ -38,7 +38,7 @@ class State:
             if not any(_take(lock, after=pause) for pause in (0, 0.2, 0.8)):
                 raise SetupError(f"{self.folder} is in use by another `sayso dev`: stop it, or pass --state.")
             self.tidy()
-            self.scratch.mkdir(exist_ok=True)
+            self.clear_scratch()
             try:
                 yield lock.fileno()
             finally:
@@ -54,6 +54,10 @@ class State:
         except (FileNotFoundError, NotADirectoryError):
             pass
         raise SetupError(f"No local stack is running in {self.folder}: start one with `sayso dev`.")
+
+    def clear_scratch(self) -> None:
+        shutil.rmtree(self.scratch, ignore_errors=True)
+        self.scratch.mkdir(exist_ok=True)
 
     def tidy(self) -> None:
         """Remove what belongs only to a running stack."""

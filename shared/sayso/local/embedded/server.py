@@ -28,7 +28,7 @@ class ServedModel:
 def serve(source: str | None = None) -> Iterator[ServedModel]:
     """Serve a GGUF file, a folder of weights or a hub repository (`owner/name[:file.gguf]`)."""
     if missing := [package for package in PACKAGES if find_spec(package) is None]:
-        raise SetupError(f"The embedded model needs {missing[0]}: pip install 'sayso[embedded]'")
+        raise SetupError(f"The embedded model needs {missing[0]}: install Sayso with its [embedded] extra.")
     source = source or DEFAULT_SOURCE
     weights = find_gguf(source)
     with tempfile.TemporaryFile() as log, _start(weights, log) as child:

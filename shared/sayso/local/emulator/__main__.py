@@ -9,11 +9,12 @@ import sys
 import threading
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any, NoReturn, TextIO
 
 import boto3
 from hypercorn.asyncio import serve
 from hypercorn.config import Config
+from ministack.core.lambda_runtime import workers_in_use
 
 from sayso.core.errors import SetupError
 from sayso.identity import tokens
@@ -22,6 +23,8 @@ from sayso.local.emulator import patches
 from sayso.local.emulator.deploy import deploy
 from sayso.local.emulator.disk import Disk
 from sayso.local.emulator.doors import PublicDoor, private_door
+from sayso.local.emulator.opening import open_up
+from sayso.local.process import FINISH_SECONDS
 from sayso.local.sources import STACK
 from sayso.local.state import State
 
@@ -39,7 +42,7 @@ WARM_UPS = {
 }
 
 
-async def run(orders: dict[str, Any], state: State) -> NoReturn:
+async def run(orders: dict[str, Any], state: State, reports: TextIO) -> NoReturn:
     patches.honour_timeout_paths()
     patches.import_gateway_responses()
     patches.authorise_email_by_sender()
@@ -48,11 +51,10 @@ async def run(orders: dict[str, Any], state: State) -> NoReturn:
     disk = Disk(state.data)
 
     async with asyncio.TaskGroup() as tasks:
-        tasks.create_task(listen(private_door, orders["private_socket"]))
+        tasks.create_task(listen(private_door, orders["private_socket"], until=asyncio.Event()))
         stack = await asyncio.to_thread(deploy, orders["parameters"], orders["secrets"])
         settings = stack.environment
         await patches.keep_on_disk(disk, settings["SAYSO_TABLE"], settings["SAYSO_BUCKET"])
-        tasks.create_task(listen(PublicDoor(stack.api_id, stack.stage, disk), orders["socket"]))
 
         functions = boto3.client("lambda")
 
@@ -65,7 +67,11 @@ async def run(orders: dict[str, Any], state: State) -> NoReturn:
                 raise SetupError(f"The {name} function failed: {cause}")
 
         await asyncio.gather(*(invoke(name, event) for name, event in WARM_UPS.items()))
-        print(json.dumps({"environment": settings}), flush=True)
+        assistants = await asyncio.to_thread(open_up, state, orders, settings)
+        finishing = asyncio.Event()
+        asyncio.get_running_loop().add_signal_handler(signal.SIGUSR1, finishing.set)
+        tasks.create_task(serve_then_end(PublicDoor(stack.api_id, stack.stage, disk), orders, finishing))
+        print(json.dumps({"assistants": assistants}), file=reports, flush=True)
 
         # The template's own schedule, once a minute, is too slow for someone who is watching.
         while True:
@@ -76,12 +82,20 @@ async def run(orders: dict[str, Any], state: State) -> NoReturn:
             await asyncio.sleep(SWEEP_SECONDS)
 
 
-async def listen(app: Any, descriptor: int) -> None:
+async def serve_then_end(door: PublicDoor, orders: dict[str, Any], finishing: asyncio.Event) -> None:
+    await listen(door, orders["socket"], until=finishing)
+    while workers_in_use():
+        await asyncio.sleep(0.02)
+    os.killpg(os.getpid(), signal.SIGKILL)
+
+
+async def listen(app: Any, descriptor: int, *, until: asyncio.Event) -> None:
     config = Config()
     config.bind = [f"fd://{descriptor}"]
     config.keep_alive_timeout = 3600  # Closing an idle connection races with its next request.
+    config.graceful_timeout = FINISH_SECONDS
     config.errorlog = logging.getLogger("hypercorn")
-    await serve(app, config, shutdown_trigger=asyncio.Event().wait, mode="asgi")
+    await serve(app, config, shutdown_trigger=until.wait, mode="asgi")
 
 
 def stop_with_parent(state: State) -> None:
@@ -96,11 +110,12 @@ def main() -> None:
     orders = json.loads(sys.stdin.readline())
     state = State(Path(orders["state"]))
     threading.Thread(target=stop_with_parent, args=[state], daemon=True).start()
+    reports, sys.stdout = sys.stdout, sys.stderr  # What an author's code prints goes to the log.
     try:
-        asyncio.run(run(orders, state))
+        asyncio.run(run(orders, state, reports))
     except* Exception as errors:
         logging.exception("The emulator stopped")
-        print(json.dumps({"error": str(errors.exceptions[0])}), flush=True)
+        print(json.dumps({"error": str(errors.exceptions[0])}), file=reports, flush=True)
     finally:
         os.killpg(os.getpid(), signal.SIGKILL)
 

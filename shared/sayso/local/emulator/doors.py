@@ -35,7 +35,8 @@ class PublicDoor:
             await ministack._send_response(send, *await self._answer(scope, receive))
 
     async def _answer(self, scope: Message, receive: Receive) -> Response:
-        method, path, headers = scope["method"], scope["path"], _headers(scope)
+        # The gateway hands a path on still escaped, so that an id can hold a slash.
+        method, path, headers = scope["method"], scope["raw_path"].decode("latin-1"), _headers(scope)
         body = bytearray()
         while True:
             message = await receive()

@@ -1,0 +1,72 @@
+"""`sayso init`, `sayso build` and `sayso deploy`."""
+
+import os
+import shlex
+import shutil
+import sys
+from argparse import Namespace
+from importlib.metadata import version
+from pathlib import Path
+
+from sayso.cli.stacks import Commands
+from sayso.core.errors import SetupError
+from sayso.local.project.origin import given_origin, installed_origin
+from sayso.local.project.scaffold import write_project
+from sayso.local.project.settings import Project, require_project
+from sayso.local.sources import require_local_extra
+
+
+def declare(commands: Commands) -> None:
+    parser = commands.add_parser("init", help="start a project with an assistant of your own")
+    parser.add_argument("name", type=Path, metavar="NAME", help="its folder, which also names the assistant")
+    parser.add_argument(
+        "--from", dest="origin", metavar="PATH_OR_URL", help="where it gets Sayso (where this copy came from)"
+    )
+    parser.set_defaults(run=init)
+
+    commands.add_parser("build", help="make this project's SAM application").set_defaults(run=build)
+
+    # No flag can begin with NUL, so every one, --help too, is left for the SAM CLI.
+    parser = commands.add_parser(
+        "deploy", help="build, then run `sam deploy` with any flags given", prefix_chars="\0", add_help=False
+    )
+    parser.add_argument("for_sam", nargs="*")
+    parser.set_defaults(run=deploy)
+
+
+def init(flags: Namespace) -> None:
+    write_project(flags.name, given_origin(flags.origin) if flags.origin else installed_origin())
+    print(f"Wrote {flags.name}. Next:\n\n  cd {shlex.quote(str(flags.name))}")
+    print("  python3 -m venv .venv && . .venv/bin/activate\n  pip install -e .\n  pytest\n  sayso dev --chat")
+
+
+def build(_: Namespace) -> None:
+    _build(require_project(Path.cwd()))
+
+
+def deploy(flags: Namespace) -> None:
+    if not (sam := shutil.which("sam")):
+        raise SetupError("Deploying needs the AWS SAM CLI, and there is no `sam` on the PATH.")
+    command = [sam, "deploy"]
+    if not {"-h", "--help"} & set(flags.for_sam):
+        project = require_project(Path.cwd())
+        command += ["--template-file", str(_build(project)), "--capabilities", "CAPABILITY_IAM"]
+        # SAM would look for this beside the template.
+        if (config := project.root / "samconfig.toml").exists():
+            command += ["--config-file", str(config)]
+    os.execv(sam, [*command, *flags.for_sam])
+
+
+def _build(project: Project) -> Path:
+    require_local_extra()
+    from sayso.local.project.application import build_application
+
+    settings = project.settings
+    print(f"Building {', '.join(settings.assistants)} on Sayso {version('sayso')}.", flush=True)
+    template, warnings = build_application(project)
+    for warning in warnings:
+        print(f"sayso: warning: {warning}", file=sys.stderr)
+    for name in settings.secrets:
+        print(f"Tools will read {name} from the Secrets Manager secret STACK/tools/{name}.")
+    print(f"Built {template.relative_to(project.root)}, for Python 3.{sys.version_info.minor}.", flush=True)
+    return template
