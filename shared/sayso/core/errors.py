@@ -26,6 +26,10 @@ class Duplicate(ToolError):
     """Another record already has this id or unique key."""
 
 
+class Unsure(SaysoError):
+    """A mounted tool gave no result, and may have changed something. The message is for people."""
+
+
 class ModelError(SaysoError):
     """The model gave no usable answer. The message is safe to log: it quotes no prompt."""
 

@@ -120,3 +120,9 @@ class Signature(Hook):
         if value is not None or name not in self.names or name in self.schema.get("required", ()):
             return False
         return {"type": "null"} not in self._full_schema["properties"][name].get("anyOf", ())
+
+
+class Foreign(Signature):
+    """A tool that is no function of the author's, and so describes itself. See `sayso.mounts`."""
+
+    untrusted: bool
