@@ -13,46 +13,35 @@ from pathlib import Path
 from sayso.assistants.clinic import clinic
 from sayso.core import clock
 from sayso.core.errors import SetupError
+from sayso.evaluation.asking import PATIENCE
+from sayso.evaluation.cases import Case
+from sayso.evaluation.scoring import score
+from sayso.evaluation.totals import Totals
 from sayso.local.embedded import serve
-from sayso.models.base import ModelReply, ModelRequest
 from sayso.models.guided import GuidedModel
 from sayso.models.openai_chat import OpenAIChat
 
 CASES = Path(__file__).with_name("tool_choice_cases.json")
 TARGET = 0.8
-PATIENCE = 600
 
 
-def ask(model: GuidedModel, text: str) -> ModelReply:
-    request = ModelRequest(
-        assistant=clinic,
-        messages=[{"role": "user", "content": text}],
-        tools=list(clinic.tools.values()),
-        now=clock.now(),
-        deadline=clock.Deadline.after(PATIENCE),
-    )
-    return model.complete(request)
-
-
-def measure(model: GuidedModel, cases: dict[str, list[str]]) -> float:
+def measure(model: GuidedModel, cases: dict[str, list[str]]) -> bool:
     began = time.perf_counter()
     model.warm(clinic, clock.Deadline.after(PATIENCE))
     print(f"Read the clinic's lessons in {time.perf_counter() - began:.0f} s\n")
 
-    right, seconds = 0, []
+    outcomes = []
     for wanted, texts in cases.items():
         for text in texts:
-            began = time.perf_counter()
-            calls = ask(model, text).calls
-            seconds.append(time.perf_counter() - began)
-            chosen, arguments = (calls[0].name, calls[0].arguments) if calls else ("none", "")
-            right += chosen == wanted
-            verdict = "ok" if chosen == wanted else f"WRONG, wanted {wanted}"
-            print(f"{verdict}: {text!r} -> {chosen} {arguments}", flush=True)
+            outcome = score(model, clinic, Case(message=text, tool=None if wanted == "none" else wanted))
+            outcomes.append(outcome)
+            verdict = "ok" if outcome.right_tool else f"WRONG, wanted {wanted}"
+            print(f"{verdict}: {text!r} -> {outcome.called or 'none'} {outcome.arguments or ''}", flush=True)
 
-    print(f"\nRight tool: {right} of {len(seconds)} ({right / len(seconds):.0%}); the target is {TARGET:.0%}")
+    right, seconds = Totals.of(outcomes).right_tool, [outcome.seconds for outcome in outcomes]
+    print(f"\nRight tool: {right}; the target is {TARGET:.0%}")
     print(f"Seconds a request: median {statistics.median(seconds):.1f}, longest {max(seconds):.1f}")
-    return right / len(seconds)
+    return right.reaches(TARGET)
 
 
 def main() -> None:
@@ -63,10 +52,10 @@ def main() -> None:
     cases = json.loads(options.cases.read_text())
     try:
         with serve(options.model) as served:
-            score = measure(GuidedModel(OpenAIChat(served.name, url=served.url)), cases)
+            reached = measure(GuidedModel(OpenAIChat(served.name, url=served.url)), cases)
     except SetupError as error:
         sys.exit(str(error))
-    sys.exit(score < TARGET)
+    sys.exit(not reached)
 
 
 if __name__ == "__main__":

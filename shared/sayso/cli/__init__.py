@@ -5,7 +5,7 @@ import signal
 import sys
 from collections.abc import Sequence
 
-from sayso.cli import chat, control, dev, importing, mcp, people, project, review
+from sayso.cli import chat, control, dev, evaluate, importing, mcp, people, project, review
 from sayso.core.errors import SaysoError
 from sayso.core.text import visible
 
@@ -16,6 +16,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     project.declare(commands)
     dev.declare(commands.add_parser("dev", help="run the whole stack on this machine"))
     chat.declare(commands.add_parser("chat", help="talk to an assistant, and decide on its actions"))
+    evaluate.declare(commands.add_parser("eval", help="score a real model on a file of cases"))
     people.declare_users(commands.add_parser("users", help="add, list, update and disable users"))
     people.declare_keys(commands.add_parser("keys", help="create, list and revoke API keys"))
     importing.declare(commands)

@@ -12,7 +12,11 @@ TABLE_SHAPE = ("BillingMode", "AttributeDefinitions", "KeySchema", "GlobalSecond
 
 
 def table_shape() -> dict[str, Any]:
-    return {name: _resources()["Table"]["Properties"][name] for name in TABLE_SHAPE}
+    return {name: _template()["Resources"]["Table"]["Properties"][name] for name in TABLE_SHAPE}
+
+
+def bundled_assistants() -> list[str]:
+    return str(_template()["Parameters"]["Assistants"]["Default"]).split(",")
 
 
 def function_for(method: str, path: str) -> str:
@@ -27,7 +31,7 @@ def function_for(method: str, path: str) -> str:
 def _routes() -> list[tuple[str, str, str]]:
     routes = [
         (event["Properties"], resource["Properties"]["CodeUri"].removeprefix("functions/"))
-        for resource in _resources().values()
+        for resource in _template()["Resources"].values()
         if resource["Type"] == "AWS::Serverless::Function"
         for event in resource["Properties"].get("Events", {}).values()
         if event["Type"] == "Api"
@@ -44,7 +48,7 @@ def _pattern(path: str) -> str:
 
 
 @cache
-def _resources() -> dict[str, Any]:
+def _template() -> dict[str, Any]:
     # This loader reads past CloudFormation's tags, and builds only text, lists and dicts.
     template = yaml.load((stack_sources() / "template.yaml").read_bytes(), yaml.BaseLoader)
-    return dict(template["Resources"])
+    return dict(template)
