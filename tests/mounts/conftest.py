@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from sayso.cli import main
+from tests.mounts.desk import module
 from tests.mounts.tracker import TOKEN, Tracker
 
 os.environ.update(LANGSMITH_TRACING_V2="false", LANGSMITH_TRACING="false", LANGCHAIN_TRACING_V2="false")
@@ -40,3 +41,17 @@ def pull(tmp_path, monkeypatch):
 
     yield pull
     sys.modules.pop("desk", None)
+
+
+@pytest.fixture
+def deploy(world, tracker, pull):
+    world.aws("secretsmanager").create_secret(Name="desk/TRACKER_TOKEN", SecretString=TOKEN)
+    world.model.otherwise = "I see."
+
+    def deploy(source=None):
+        assert pull(source or module()) == 0
+        del sys.modules["desk"]  # so that it is imported again, from the catalogue alone
+        world.deploy(assistants="desk.py:desk", secrets_prefix="desk/")
+        tracker.requests.clear()
+
+    return deploy

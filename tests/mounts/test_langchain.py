@@ -20,14 +20,11 @@ from pydantic import BaseModel, Field, field_validator
 from sayso import Ask, Assistant, Auto, DefinitionError
 from sayso.mounts import LangChain
 from sayso.testing import call
+from tests.mounts.desk import told
 
 
 def echo(schema, name="echo", description="Return the arguments."):
     return StructuredTool(name=name, description=description, args_schema=schema, func=lambda **given: given)
-
-
-def told(world):
-    return json.loads(world.model.requests[-1]["messages"][-1]["content"])
 
 
 @tool
@@ -132,6 +129,16 @@ def test_a_json_schema_is_enforced_through_references_that_the_model_never_sees(
     assert "$ref" not in json.dumps(world.model.requests[-1]["tools"])
 
 
+def test_a_schema_of_alternatives_is_offered_as_one_object_and_enforced_as_it_is(world, bank):
+    card = {"properties": {"kind": {"const": "card"}, "fee": {"default": 2}}}
+    cash = {"properties": {"kind": {"const": "cash"}}, "additionalProperties": False}
+    bank.mount(LangChain(echo({"oneOf": [card, cash]})))
+    assert world.say("Go", None, call("echo", kind="cash", fee=1))["actions"] == []
+    offered = world.model.requests[-1]["tools"][0]["function"]["parameters"]["properties"]
+    assert offered["kind"] == {"anyOf": [{"const": "card"}, {"const": "cash"}]}
+    assert world.propose("echo", kind="cash")["arguments"] == {"kind": "cash"}
+
+
 def test_null_is_sent_only_where_the_schema_allows_it_and_hooks_see_none(world, bank):
     properties = {"owner": {"type": ["string", "null"]}, "note": {"type": "string", "default": None}}
     bank.mount(LangChain(echo({"properties": properties})), summary="{owner}, {note}", receipt="Noted {note}")
@@ -176,6 +183,7 @@ def test_every_tool_gets_a_name_of_its_own_and_a_description_that_providers_take
         (lambda bank: bank.mount([pay]), r"mount\(LangChain"),
         (lambda bank: LangChain([pay]), "one by one"),
         (lambda bank: bank.mount(LangChain(echo({"$ref": "other.json"}))), "refers to other.json"),
+        (lambda bank: bank.mount(LangChain(echo({"properties": None}))), "echo cannot be mounted"),
     ],
 )
 def test_a_mistake_is_named_at_import(mount, complaint):

@@ -11,8 +11,8 @@ from sayso.core.errors import DefinitionError, ToolError, explain
 from sayso.core.schema import Schema
 from sayso.core.signature import BadArguments
 from sayso.mounts.forms import JsonForm
-from sayso.mounts.schemas import flatten
-from sayso.mounts.source import Injections, Mounted, Source, before_sending, require_extra
+from sayso.mounts.schemas import arguments_of
+from sayso.mounts.source import Injections, Mounted, Source, before_sending, require_extra, wait_for
 from sayso.mounts.typed import TypedForm
 
 if TYPE_CHECKING:
@@ -54,8 +54,6 @@ class LangChain(Source):
         return Mounted(self, name, tool.description, TypedForm(model, self.inject, hidden))
 
     def send(self, ctx: Context, name: str, arguments: dict[str, Any]) -> Any:
-        import asyncio
-
         from langchain_core.messages import ToolMessage
         from langchain_core.runnables import ensure_config
         from langchain_core.tools import ToolException
@@ -73,7 +71,7 @@ class LangChain(Source):
         options |= {"config": config, "tool_call_id": call_id}
         try:
             if getattr(tool, "coroutine", None) and not getattr(tool, "func", None):
-                result = asyncio.run(tool.arun(arguments, **options))
+                result = wait_for(tool.arun(arguments, **options))
             else:
                 result = tool.run(arguments, **options)
         except ToolException as error:
@@ -104,7 +102,7 @@ def _schema(tool: "BaseTool") -> Schema:
 def _arguments(tool: "BaseTool") -> list[str]:
     if model := _model(tool):
         return [field.alias or name for name, field in model.model_fields.items()]
-    return list(flatten(_schema(tool))["properties"])
+    return arguments_of(_schema(tool))
 
 
 def _call_ids(model: type[BaseModel]) -> list[str]:

@@ -16,7 +16,7 @@ from sayso.core.context import Context
 from sayso.core.errors import DefinitionError, ToolError, Unsure
 from sayso.mounts import catalogue
 from sayso.mounts.forms import JsonForm
-from sayso.mounts.schemas import flatten
+from sayso.mounts.schemas import arguments_of
 from sayso.mounts.source import Injections, Mounted, Source, before_sending, require_extra
 
 
@@ -52,7 +52,8 @@ class MCP(Source):
         self._pinned = catalogue.read(self.file)
         super().__init__(name, self._pinned, prefix, inject or {})
         if inject:
-            self._require_injectable([name for tool in self._pinned.values() for name in _arguments(tool)])
+            schemas = (tool["inputSchema"] for tool in self._pinned.values())
+            self._require_injectable([name for schema in schemas for name in arguments_of(schema)])
 
     def authorization(self, secret: Callable[[str], str]) -> dict[str, str]:
         if self._secret is None:
@@ -79,13 +80,6 @@ class MCP(Source):
         # MCP flags a refusal and a crash half way through alike. Only the author can tell them apart.
         kind = ToolError if self._definite(answer.error) else Unsure
         raise kind(f"{self.label} answered: {answer.error}")
-
-
-def _arguments(tool: catalogue.Entry) -> list[str]:
-    try:
-        return list(flatten(tool["inputSchema"])["properties"])
-    except DefinitionError:  # reported if that tool is mounted
-        return []
 
 
 def _callers_folder() -> Path:

@@ -1,6 +1,6 @@
 """One conversation with an MCP server, through the official SDK. Nothing in it is ever sent twice."""
 
-import asyncio
+import json
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from typing import Any, NamedTuple
 
@@ -12,6 +12,7 @@ from mcp.types import CallToolResult, ContentBlock, EmbeddedResource, ResourceLi
 
 from sayso.core.errors import ToolError, Unsure
 from sayso.mounts.catalogue import Catalogue, Entry
+from sayso.mounts.source import wait_for
 
 TURNED_AWAY = (401, 403, 429)  # the statuses that say a request never got to the tool
 
@@ -59,7 +60,7 @@ class Remote:
 
     def _run(self, work: Callable[[Client], Awaitable[Any]]) -> Any:
         try:
-            asyncio.run(self._converse(work))
+            wait_for(self._converse(work))
         except Exception as error:
             if not self._outcome:  # an answer stands, however the connection ends
                 unsure = self._sent and self._status not in TURNED_AWAY
@@ -80,9 +81,12 @@ class Remote:
                 self._outcome.append(await work(client))
 
     async def _note_status(self, response: httpx2.Response) -> None:
-        """The SDK reports every HTTP error alike. What follows the first, such as a goodbye, is no news."""
-        if response.request.method == "POST" and not (self._sent and self._status >= 200):
-            self._status = 0 if response.is_redirect else response.status_code
+        """The SDK reports every HTTP error alike. Once the call is sent, only its own status counts."""
+        request = response.request
+        if request.method != "POST" or response.is_redirect:
+            return
+        if not self._sent or json.loads(await request.aread()).get("method") == "tools/call":
+            self._status = response.status_code
 
     def _trouble(self, error: BaseException) -> str:
         """Never an HTTP exception's own text, which may quote the URL or a header."""

@@ -14,17 +14,39 @@ _NESTED = ("items", "additionalProperties", "propertyNames", "contains", "not", 
 
 def flatten(schema: Schema) -> Schema:
     """For the model alone. It may allow more than the original, against which arguments are validated."""
-    root = _inline(schema, schema, ())
-    properties: Schema = {}
-    for part in (*(branch for key in _BRANCHES for branch in root.get(key, ())), root):
-        properties |= part.get("properties", {})
-    required = [name for part in (root, *root.get("allOf", ())) for name in part.get("required", ())]
+    try:
+        root = _inline(schema, schema, ())
+        properties = _alternatives([*root.get("anyOf", ()), *root.get("oneOf", ())])
+        required: list[str] = []
+        for part in (*root.get("allOf", ()), root):
+            properties |= part.get("properties", {})
+            required += part.get("required", ())
+    except (AttributeError, TypeError) as error:
+        raise DefinitionError(f"its schema is not JSON Schema ({error})") from None
     flat = {
         "type": "object",
         "properties": properties | {name: {} for name in required if name not in properties},
         "required": list(dict.fromkeys(required)),
     }
     return flat | {key: root[key] for key in ["additionalProperties"] if root.get(key, False) is not False}
+
+
+def arguments_of(schema: Schema) -> list[str]:
+    try:
+        return list(flatten(schema)["properties"])
+    except DefinitionError:  # reported if that tool is mounted
+        return []
+
+
+def _alternatives(branches: list[Schema]) -> Schema:
+    """Each argument as any branch allows it. A default is dropped: it holds in its own branch alone."""
+    choices: dict[str, list[Schema]] = {}
+    for branch in branches:
+        for name, about in branch.get("properties", {}).items():
+            choice = {key: value for key, value in about.items() if key != "default"}
+            if choice not in choices.setdefault(name, []):
+                choices[name].append(choice)
+    return {name: {"anyOf": each} for name, each in choices.items()}
 
 
 def _inline(node: Any, root: Schema, within: tuple[str, ...]) -> Schema:

@@ -2,7 +2,7 @@
 
 import logging
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Coroutine, Iterator, Mapping
 from contextlib import contextmanager
 from importlib.util import find_spec
 from typing import Any, Protocol
@@ -121,6 +121,15 @@ def before_sending() -> Iterator[None]:
     except Exception:
         log.exception("A mounted tool could not be called")
         raise ToolError(UNEXPECTED) from None
+
+
+def wait_for(coroutine: Coroutine[Any, Any, Any]) -> Any:
+    """On a thread of its own, because an async hook that calls a mounted tool has a loop running on this."""
+    import asyncio
+    from concurrent.futures import ThreadPoolExecutor
+
+    with ThreadPoolExecutor(1) as pool:
+        return pool.submit(asyncio.run, coroutine).result()
 
 
 def require_extra(extra: str, *modules: str) -> None:
