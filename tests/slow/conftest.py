@@ -1,0 +1,3 @@
+from tests.stack.conftest import obedient_model
+
+__all__ = ["obedient_model"]
