@@ -16,6 +16,13 @@ shop = Assistant(
 )
 
 
+class Wish(Record):
+    text: str
+
+
+shop.expose(Wish, write="everyone")
+
+
 def effects(path=None):
     """Every outside write that has landed, from the file that SHOP_EFFECTS names."""
     file = Path(path or os.environ["SHOP_EFFECTS"])

@@ -12,7 +12,11 @@ def walk(world):
     action = world.propose("send_card", text="private words")
     conversation = action["conversation_id"]
     ids = {"turns": f"{conversation}-1", "conversations": conversation, "actions": action["id"]}
+    ids["records"] = conversation
+    wish = f"/v1/records/shop.Wish/{conversation}"
+    world.member.request("PUT", wish, {"text": "private wish"}).ok()
     bodies = {
+        "/v1/records/{kind}/{id}": {"text": "changed"},
         "/v1/chat": {"assistant": "shop", "message": "Hi", "conversation_id": conversation},
         "/v1/actions/{id}/decision": {"decision": "approve", "revision": 1},
         "/v1/decisions": {"decision": "approve", "actions": [{"id": action["id"], "revision": 1}]},
@@ -26,10 +30,10 @@ def walk(world):
     requests = []
     for path, methods in world.http("GET", "/v1/openapi.json").json["paths"].items():
         if path.startswith("/v1/"):
-            url = path.format(
-                id=ids.get(path.split("/")[2], conversation), assistant="shop", tool="send_card"
-            )
-            requests += [(method.upper(), url + "?assistant=shop", bodies.get(path)) for method in methods]
+            id = ids.get(path.split("/")[2], conversation)
+            url = path.format(id=id, assistant="shop", tool="send_card", kind="shop.Wish") + "?assistant=shop"
+            url += "&user=member" * ("{kind}" in path)
+            requests += [(method.upper(), url, bodies.get(path)) for method in methods]
     assert len(requests) >= 21
     world.settle()
     yield sorted(requests, reverse=True)  # PUT before DELETE
@@ -37,6 +41,7 @@ def walk(world):
     assert (world.member.action(action), effects()) == (action, [])
     assert len(world.member.messages(action)) == 2
     assert world.member.get("/v1/allowances")["items"] == []
+    assert world.member.get(wish)["text"] == "private wish"
 
 
 @pytest.mark.parametrize("key", [None, "sayso_", "sayso_YWNtZQptZW1iZXIKMDA", "a.b.c", "é"])
@@ -59,6 +64,10 @@ def test_no_route_shows_or_changes_what_is_another_users_or_tenants(world, walk,
             assert [item["status"] for item in answer.json["items"]] == [404]
         elif path.startswith(("/v1/users", "/v1/tokens", "/v1/webhook")):
             assert answer.status == 403
+        elif path.startswith("/v1/records") and stranger == "namesake":  # who has wishes of their own
+            assert answer.status in (200, 204)
+        elif path.startswith("/v1/records"):
+            assert answer.status == (404 if stranger == "outsider" else 403)
         elif path.startswith("/v1/parked-jobs") and stranger != "outsider":  # who is an admin elsewhere
             assert answer.status == 403
         else:

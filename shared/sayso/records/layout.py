@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
-from pydantic import JsonValue, TypeAdapter, ValidationError
+from pydantic import ConfigDict, JsonValue, TypeAdapter, ValidationError
 from pydantic_core import to_json
 
 from sayso.core.errors import DefinitionError, ToolError, explain
@@ -36,6 +36,10 @@ class Row(Placed):
         return kind.model_validate_json(to_json(self.data))
 
 
+def data_of(record: Record) -> dict[str, JsonValue]:
+    return record.model_dump(mode="json", by_alias=True, round_trip=True)
+
+
 @dataclass(frozen=True)
 class Places:
     tenant: str
@@ -50,6 +54,10 @@ class Places:
 
     def home(self, kind: type[Record], id: str) -> Key:
         return self._key(kind, "id", "", encode(id))
+
+    def row(self, record: Record) -> Row:
+        copies = [key.sk for key in (*self.uniques(record), *self.listings(record))]
+        return Row(at=self.home(type(record), record.id), id=record.id, data=data_of(record), copies=copies)
 
     def unique(self, kind: type[Record], key: dict[str, Any]) -> Key:
         if set(key) not in [set(fields) for fields in kind.__layout__.unique]:
@@ -112,4 +120,4 @@ def _typed(kind: type[Record], field: str, value: object) -> object:
 
 @cache
 def _adapter(kind: type[Record], field: str) -> TypeAdapter[Any]:
-    return TypeAdapter(kind.model_fields[field].annotation)
+    return TypeAdapter(kind.model_fields[field].annotation, config=ConfigDict(allow_inf_nan=False))

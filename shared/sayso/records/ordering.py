@@ -5,7 +5,7 @@ from decimal import Decimal
 from enum import Enum
 from uuid import UUID
 
-from sayso.core.errors import DefinitionError
+from sayso.core.errors import DefinitionError, ToolError
 
 END = "\x01"  # closes each value, and sorts below all that a value can hold
 _ESCAPES = str.maketrans({"\x00": "\x02\x02", "\x01": "\x02\x03", "\x02": "\x02\x04"})
@@ -25,12 +25,19 @@ def _text(value: object) -> str:
         case int() | float() | Decimal():
             return _number(Decimal(repr(value) if isinstance(value, float) else value))
         case datetime():
-            return (value.astimezone(UTC) if value.tzinfo else value).isoformat(timespec="microseconds")
+            return _in_utc(value).isoformat(timespec="microseconds")
         case date() | time():
             return value.isoformat()
     raise DefinitionError(
         f"A {type(value).__name__} cannot be part of a key. Use text, a number, a date or an enum."
     )
+
+
+def _in_utc(moment: datetime) -> datetime:
+    try:
+        return moment.astimezone(UTC) if moment.tzinfo else moment
+    except OverflowError:
+        raise ToolError(f"{moment} is beyond the calendar.") from None
 
 
 def _number(value: Decimal) -> str:

@@ -92,13 +92,13 @@ class RecordSession:
         def stage() -> None:
             if self.get(type(record), record.id):
                 raise Duplicate(f"There is already a {record.__layout__.name} with that id.")
-            self._stage(record)
+            self.changes.put(self._places, record)
 
         self._change(stage)
         return record
 
     def put(self, record: R) -> R:
-        self._change(lambda: self._stage(record))
+        self._change(lambda: self.changes.put(self._places, record))
         return record
 
     def delete(self, record: Record) -> None:
@@ -130,19 +130,6 @@ class RecordSession:
         if self.mode is not Mode.READ and row.stamp:
             self.changes.noticed(self._places.home(kind, row.id), row)
         return row.record(kind)
-
-    def _stage(self, record: Record) -> None:
-        uniques = self._places.uniques(record)
-        for key, fields in uniques.items():
-            if (holder := self.changes.read(key)) and holder.id != record.id:
-                raise Duplicate(
-                    f"There is already a {record.__layout__.name} with that {' and '.join(fields)}."
-                )
-        copies = [key.sk for key in (*uniques, *self._places.listings(record))]
-        data = record.model_dump(mode="json", by_alias=True, round_trip=True)
-        self.changes.write(
-            Row(at=self._places.home(type(record), record.id), id=record.id, data=data, copies=copies)
-        )
 
     def _change(self, stage: Callable[[], None]) -> None:
         def commit_now() -> None:

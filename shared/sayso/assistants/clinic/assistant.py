@@ -6,6 +6,8 @@ from pydantic import Field
 
 from sayso import Assistant, Starter
 
+from .records import Booking, Doctor, Hours
+
 clinic = Assistant(
     "clinic",
     instructions="""
@@ -22,6 +24,9 @@ clinic = Assistant(
         Starter("hours", "Opening hours", "What are your opening hours?"),
     ],
 )
+clinic.expose(Doctor)
+clinic.expose(Hours)
+clinic.expose(Booking, write="nobody")  # a booking made through the API would skip the diary's checks
 
 # Guided mode finds these example values in the tools' example requests, and so learns what to copy.
 DayWords = Annotated[

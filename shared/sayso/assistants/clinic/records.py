@@ -1,10 +1,22 @@
 """What the clinic stores. Each tenant is one clinic."""
 
 from datetime import time
+from typing import Annotated, Literal
 
-from pydantic import AwareDatetime, Field
+from pydantic import AfterValidator, AwareDatetime, Field
 
 from sayso import Context, Record
+
+
+def _opens_first(session: tuple[time, time]) -> tuple[time, time]:
+    opens, closes = session
+    if opens.tzinfo or closes.tzinfo or opens >= closes:
+        raise ValueError("a session opens before it closes, and its times have no offset")
+    return session
+
+
+Weekday = Annotated[int, Field(ge=0, le=6)]
+Session = Annotated[tuple[time, time], AfterValidator(_opens_first)]
 
 
 class Doctor(Record, scope="tenant", name="clinic.Doctor"):
@@ -17,8 +29,8 @@ class Doctor(Record, scope="tenant", name="clinic.Doctor"):
 
 
 class Hours(Record, scope="tenant", name="clinic.Hours"):
-    id: str = "hours"
-    sessions: dict[int, list[tuple[time, time]]] = Field(default_factory=dict)
+    id: Literal["hours"] = "hours"
+    sessions: dict[Weekday, list[Session]] = Field(default_factory=dict)
     """When the clinic opens and closes on each weekday, by its own clock. Monday is 0."""
     slot_minutes: int = Field(default=30, gt=0)
 
