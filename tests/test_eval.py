@@ -13,7 +13,7 @@ from sayso.testing import call, calls
 
 DOCS = Path(__file__).parents[1] / "docs"
 DIARY = '''
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 from decimal import Decimal
 from pathlib import Path
 from sayso import Assistant, Auto, Context
@@ -28,7 +28,7 @@ def look(what: str = "all") -> None:
     ran()
 
 @diary.write(approval=Auto())
-def pay(amount: Decimal, to: str = "me") -> None:
+def pay(amount: Decimal, to: str = "me", at: datetime | None = None) -> None:
     """Pay."""
     ran()
 
@@ -84,6 +84,11 @@ def test_the_manuals_cases_are_scored_and_each_miss_is_shown(run, model):
 
 def test_arguments_are_compared_as_the_tool_gets_them(faults):
     assert not faults(PAY | {"arguments": {"amount": 20, "to": "me"}}, call("pay", amount="20.00"))
+
+
+def test_a_time_with_no_offset_is_in_the_cases_zone(faults):
+    case = PAY | {"arguments": {"at": "2030-05-01T09:00"}, "zone": "Asia/Tokyo"}
+    assert not faults(case, call("pay", amount=1, at="2030-05-01T00:00Z"))
 
 
 def test_a_call_that_the_tool_would_refuse_is_a_miss(faults):
@@ -157,6 +162,8 @@ def test_files_are_read_as_people_save_them(run, model, text):
         (b'{"message": "Hi"}', "tool: Field required"),
         (b'{"message": "Hi", "tool": "pay", "args": {}}', "args: Extra"),
         (b'{"message": "Hi", "tool": "pey"}', "no tool `pey`"),
+        (b'{"message": "Hi", "tool": "pay", "arguments": {"amount": "n/a"}}', "pay would refuse amount"),
+        (b'{"message": "Hi", "tool": null, "now": "01/02/2030"}', "YYYY-MM-DD"),
         (b'{"message": "Hi", "tool": "book", "arguments": {"day": 1}}', "hook of book has no argument `day`"),
         (b'{"message": "Hi", "tool": null, "reads": {"pay": 1}}', "no read tool `pay`"),
         (b'{"message": "Hi", "tool": null, "now": "2030-05-01T09:00+02:00"}', "zone"),

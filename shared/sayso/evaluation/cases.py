@@ -1,19 +1,27 @@
 """A case: what a user says, and what the model should do about it."""
 
 from collections.abc import Collection, Iterable, Mapping
+from contextlib import suppress
 from datetime import datetime
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 from zoneinfo import ZoneInfo
 
-from pydantic import BaseModel, ConfigDict, Field, JsonValue, model_validator
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    JsonValue,
+    ValidationError,
+    field_validator,
+    model_validator,
+)
 
 from sayso.core import clock
 from sayso.core.assistant import Assistant
-from sayso.core.errors import Invalid
-from sayso.core.signature import Arguments
+from sayso.core.errors import Invalid, describe
+from sayso.core.signature import Arguments, BadArguments, Signature
 from sayso.core.tools import WriteTool
 
-Text = Annotated[str, Field(pattern=r"\S")]
+Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 
 
 class _Strict(BaseModel):
@@ -39,6 +47,14 @@ class Case(_Strict):
     now: datetime | None = None
     zone: ZoneInfo = ZoneInfo("UTC")
     assistant: str | None = None
+
+    @field_validator("now", mode="before")
+    @classmethod
+    def _is_iso(cls, now: Any) -> datetime | None:
+        """Left to itself, pydantic would take 20270104 for a count of seconds."""
+        with suppress(TypeError, ValueError):
+            return None if now is None else datetime.fromisoformat(now)
+        raise ValueError(f"write {now!r} as YYYY-MM-DDTHH:MM")
 
     @model_validator(mode="after")
     def _is_consistent(self) -> Self:
@@ -69,9 +85,20 @@ class Case(_Strict):
         if self.prepared and not prepares:
             raise Invalid(f"{tool.name} has no `prepare` hook, so use `arguments` in place of `prepared`.")
         subject = f"The `prepare` hook of {tool.name}" if prepares else tool.name
-        _require(f"{subject} has no argument", self.arguments, tool.input.schema.get("properties", {}))
-        _require(f"{tool.name} has no argument", self.prepared, tool.run.schema.get("properties", {}))
+        _require_fit(subject, self.arguments, tool.input)
+        _require_fit(tool.name, self.prepared, tool.run)
         return assistant
+
+
+def _require_fit(subject: str, some: Arguments, signature: Signature) -> None:
+    _require(f"{subject} has no argument", some, signature.schema.get("properties", {}))
+    try:
+        signature.parse(some)
+    except BadArguments as error:
+        # Those that the case leaves out are missing, and that is no fault.
+        faults = error.__context__.errors() if isinstance(error.__context__, ValidationError) else []
+        if wrong := [fault for fault in faults if fault["loc"] and fault["loc"][0] in some]:
+            raise Invalid(f"{subject} would refuse {describe(wrong)}.") from None
 
 
 def _require(complaint: str, names: Iterable[str], known: Collection[str]) -> None:

@@ -2,7 +2,9 @@
 
 import time
 from collections.abc import Iterator
+from datetime import datetime
 from typing import Any
+from zoneinfo import ZoneInfo
 
 from pydantic import BaseModel
 from pydantic_core import to_json
@@ -58,10 +60,10 @@ def score(model: Model, assistant: Assistant, case: Case, *, seed: bool = False)
                 ours = {*RESERVED, *(GROUNDS if tool.threshold is not None else ())}
                 given = {name: value for name, value in given.items() if name not in ours}
             if outcome.right_tool:
-                outcome.faults += _differences(tool.input, given, case.arguments)
+                outcome.faults += _differences(tool.input, given, case.arguments, case.zone)
             if outcome.right_tool and case.prepared:
                 prepared = _prepare(assistant, tool, given, case, seed=seed)
-                outcome.faults += _differences(tool.run, prepared, case.prepared)
+                outcome.faults += _differences(tool.run, prepared, case.prepared, case.zone)
         except ToolError as error:
             outcome.faults.append(f"{tool.name} refused {clip(call.arguments, 200)}: {error}")
     return outcome
@@ -77,7 +79,9 @@ def _wrong_tool(outcome: Outcome, tool: AnyTool | None, case: Case) -> str:
     return fault
 
 
-def _differences(signature: Signature, given: Arguments, expected: Arguments) -> Iterator[str]:
+def _differences(
+    signature: Signature, given: Arguments, expected: Arguments, zone: ZoneInfo
+) -> Iterator[str]:
     """Compared as the tool would get them, so that 20 and "20.00" are one Decimal, and defaults count."""
     values = signature.parse(given)
     try:
@@ -87,8 +91,13 @@ def _differences(signature: Signature, given: Arguments, expected: Arguments) ->
         return
     shown = signature.dump(values)
     for name, value in expected.items():
-        if values.get(name) != wanted.get(name):
+        if _placed(values.get(name), zone) != _placed(wanted.get(name), zone):
             yield f"Expected {name} {to_json(value).decode()}, but got {to_json(shown.get(name)).decode()}"
+
+
+def _placed(value: object, zone: ZoneInfo) -> object:
+    """A time with no offset is the user's."""
+    return value.replace(tzinfo=zone) if isinstance(value, datetime) and not value.tzinfo else value
 
 
 def _prepare(assistant: Assistant, tool: AnyTool, given: Arguments, case: Case, *, seed: bool) -> Any:
