@@ -10,6 +10,7 @@ from pydantic import (
     BaseModel,
     ConfigDict,
     JsonValue,
+    StringConstraints,
     ValidationError,
     field_validator,
     model_validator,
