@@ -164,6 +164,7 @@ def test_files_are_read_as_people_save_them(run, model, text):
         (b'{"message": "Hi", "tool": "pey"}', "no tool `pey`"),
         (b'{"message": "Hi", "tool": "pay", "arguments": {"amount": "n/a"}}', "pay would refuse amount"),
         (b'{"message": "Hi", "tool": null, "now": "01/02/2030"}', "YYYY-MM-DD"),
+        (b'{"message": "Hi", "tool": null, "zone": "Europe"}', "not a time zone"),
         (b'{"message": "Hi", "tool": "book", "arguments": {"day": 1}}', "hook of book has no argument `day`"),
         (b'{"message": "Hi", "tool": null, "reads": {"pay": 1}}', "no read tool `pay`"),
         (b'{"message": "Hi", "tool": null, "now": "2030-05-01T09:00+02:00"}', "zone"),

@@ -4,7 +4,7 @@ import os
 import re
 import subprocess
 import sys
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from traceback import extract_tb
 
@@ -173,3 +173,15 @@ def test_a_conversation_goes_on_with_the_assistant_that_it_began_with(sayso, des
     first = ana.say("Hello", "Hello.", to="other")
     action = ana.say("Ring", call("ring"), after=first).proposal
     assert (action.status, action.conversation_id) == ("succeeded", first.conversation_id)
+
+
+def test_a_recurring_job_runs_in_each_period_of_a_wait(sayso, desk, ana):
+    hours = []
+
+    @desk.job(every=timedelta(hours=1))
+    def chime(ctx: Context) -> None:
+        hours.append(ctx.now.hour)
+
+    sayso.set_time(datetime(2030, 5, 1, 9, 10, tzinfo=UTC))
+    sayso.wait(hours=2, minutes=30)
+    assert hours == [9, 10, 11]

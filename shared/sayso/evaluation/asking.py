@@ -20,7 +20,7 @@ TENANT, USER = "test", "Sam"
 def ask(model: Model, assistant: Assistant, case: Case) -> tuple[ModelReply, ToolCall | None]:
     """The model's last reply, and the call in it that is judged."""
     now = case.present()
-    caller = StoredUser(tenant=TENANT, id=USER).within(StoredTenant(id=TENANT, zone=case.zone.key))
+    caller = StoredUser(tenant=TENANT, id=USER).within(StoredTenant(id=TENANT, zone=case.zone))
     *earlier, entry = _entries(assistant, case)
     while True:
         messages = prompt.build(assistant, caller, now, prompt.window(earlier, [entry]), {})

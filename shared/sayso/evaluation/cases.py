@@ -21,6 +21,7 @@ from sayso.core.assistant import Assistant
 from sayso.core.errors import Invalid, describe
 from sayso.core.signature import Arguments, BadArguments, Signature
 from sayso.core.tools import WriteTool
+from sayso.identity.people import Zone
 
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 
@@ -46,7 +47,7 @@ class Case(_Strict):
     """What each read tool returns, should the model look before it acts."""
     earlier: list[Said] = []
     now: datetime | None = None
-    zone: ZoneInfo = ZoneInfo("UTC")
+    zone: Zone = "UTC"
     assistant: str | None = None
 
     @field_validator("now", mode="before")
@@ -68,8 +69,8 @@ class Case(_Strict):
         return self
 
     def present(self) -> datetime:
-        now = self.now or clock.now()
-        return now.astimezone(self.zone) if now.tzinfo else now.replace(tzinfo=self.zone)
+        now, zone = self.now or clock.now(), ZoneInfo(self.zone)
+        return now.astimezone(zone) if now.tzinfo else now.replace(tzinfo=zone)
 
     def addressee(self, assistants: Mapping[str, Assistant]) -> Assistant:
         """The assistant that is spoken to. Raises Invalid if the case names something that it lacks."""

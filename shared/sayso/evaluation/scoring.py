@@ -79,9 +79,7 @@ def _wrong_tool(outcome: Outcome, tool: AnyTool | None, case: Case) -> str:
     return fault
 
 
-def _differences(
-    signature: Signature, given: Arguments, expected: Arguments, zone: ZoneInfo
-) -> Iterator[str]:
+def _differences(signature: Signature, given: Arguments, expected: Arguments, zone: str) -> Iterator[str]:
     """Compared as the tool would get them, so that 20 and "20.00" are one Decimal, and defaults count."""
     values = signature.parse(given)
     try:
@@ -95,16 +93,16 @@ def _differences(
             yield f"Expected {name} {to_json(value).decode()}, but got {to_json(shown.get(name)).decode()}"
 
 
-def _placed(value: object, zone: ZoneInfo) -> object:
+def _placed(value: object, zone: str) -> object:
     """A time with no offset is the user's."""
-    return value.replace(tzinfo=zone) if isinstance(value, datetime) and not value.tzinfo else value
+    return value.replace(tzinfo=ZoneInfo(zone)) if isinstance(value, datetime) and not value.tzinfo else value
 
 
 def _prepare(assistant: Assistant, tool: AnyTool, given: Arguments, case: Case, *, seed: bool) -> Any:
     with sandbox(assistant) as box:
         box.set_time(case.present())
-        box.tenant(TENANT, zone=case.zone.key)
-        person = box.user(USER, tenant=TENANT, zone=case.zone.key)
+        box.tenant(TENANT, zone=case.zone)
+        person = box.user(USER, tenant=TENANT)
         try:
             if seed:
                 person.seed()

@@ -65,11 +65,7 @@ class Sandbox:
         """Let time pass, as in `wait(hours=2)`. All that falls due meanwhile runs, each at its own time."""
         __tracebackhide__ = True
         end = clock.now() + timedelta(**duration)
-        with self._director.playing(script):
-            self._stage.wait()
-            while (now := clock.now()) < end:
-                stop = min([end, *(moment for moment in self._stage.moments() if moment > now)])
-                self._stage.wait(seconds=(stop - now).total_seconds())
+        self._director.play(script, lambda: self._stage.run_until(end))
 
 
 @contextmanager

@@ -2,14 +2,17 @@
 
 import json
 import logging
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, TypeVar
 
+from sayso.core.assistant import Assistant
+from sayso.core.tools import UNDO_TOOL, WriteTool
 from sayso.testing.scripted import Json, Line
 
 if TYPE_CHECKING:
     from sayso.testing.stage import Stage
+
+T = TypeVar("T")
 
 
 class Director(logging.Handler):
@@ -26,8 +29,7 @@ class Director(logging.Handler):
         if record.exc_info and (error := record.exc_info[1]):
             self._raised.append(error)
 
-    @contextmanager
-    def playing(self, script: Sequence[Line]) -> Iterator[None]:
+    def play(self, script: Sequence[Line], step: Callable[[], T]) -> T:
         __tracebackhide__ = True
         model, log = self._stage.model, logging.getLogger("sayso")
         self._raised.clear()
@@ -35,7 +37,7 @@ class Director(logging.Handler):
         model.will(*script)
         log.addHandler(self)
         try:
-            yield
+            result = step()
             self._stage.settle()
         finally:
             log.removeHandler(self)
@@ -52,10 +54,26 @@ class Director(logging.Handler):
                 f"The model was never asked for this line of its script: {unused[-1]!r}\n"
                 "A write that waits for approval ends the turn. Give later lines to `approve`."
             )
+        return result
 
     def _run_out(self, request: Json) -> Line:
         self._unanswered.append(request)
         return 400
+
+
+def ending(script: Sequence[Line], assistant: Assistant) -> Sequence[Line]:
+    """A write in the last line says that nothing remains, as a good model would."""
+    if not (script and isinstance(last := script[-1], dict) and last.get("tool_calls")):
+        return script
+
+    def final(call: Json) -> Json:
+        function = call["function"]
+        if function["name"] != UNDO_TOOL and not isinstance(assistant.tools.get(function["name"]), WriteTool):
+            return call
+        arguments = {"more": False} | json.loads(function["arguments"])
+        return call | {"function": function | {"arguments": json.dumps(arguments)}}
+
+    return [*script[:-1], last | {"tool_calls": [final(call) for call in last["tool_calls"]]}]
 
 
 def latest_results(request: Json) -> list[Json]:

@@ -1,6 +1,5 @@
 """One user of the sandbox. Each step goes through the HTTP API with their own key."""
 
-import json
 import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
@@ -12,16 +11,17 @@ from sayso.core.assistant import Assistant
 from sayso.core.context import Context
 from sayso.core.errors import NotFound, SetupError
 from sayso.core.record import Records
-from sayso.core.tools import UNDO_TOOL, WriteTool
 from sayso.records import Mode
 from sayso.testing.client import Client, Refused
-from sayso.testing.director import Director, latest_results
+from sayso.testing.director import Director, ending, latest_results
 from sayso.testing.scripted import Json, Line
 from sayso.testing.services import Email
 from sayso.testing.turn import Turn
 
 if TYPE_CHECKING:
     from sayso.testing.stage import Stage
+
+__tracebackhide__ = True  # pytest then shows the test's own line
 
 
 class Person:
@@ -30,20 +30,18 @@ class Person:
     def __init__(self, stage: "Stage", director: Director, tenant: str, id: str) -> None:
         self.tenant, self.id = tenant, id
         self.api = Client(stage.http, stage.runtime.directory.create_key(tenant, id))
-        self._stage, self._playing = stage, director.playing
+        self._stage, self._play = stage, director.play
 
     def say(
         self, message: str, *script: Line, after: Turn | ActionView | None = None, to: str | None = None
     ) -> Turn:
         """Start a conversation with the assistant `to`, or go on with that of `after`."""
-        __tracebackhide__ = True
         assistant = self._assistant(after.assistant if after else to)
         body = {"assistant": assistant.name, "message": message}
         body |= {"conversation_id": after.conversation_id} if after else {}
         requests = self._stage.model.requests
         before = len(requests)
-        with self._playing(_ending(script, assistant)):
-            started = self.api.request("POST", "/v1/chat", body).ok()
+        started = self._post("/v1/chat", body, ending(script, assistant))
         turn = self.api.get(f"/v1/turns/{started['turn_id']}")
         return Turn(
             conversation_id=turn["conversation_id"],
@@ -54,29 +52,26 @@ class Person:
         )
 
     def approve(self, action: ActionView, *script: Line, edit: Json | None = None) -> ActionView:
-        __tracebackhide__ = True
         body = {"decision": "approve", "revision": action.revision, "arguments": to_jsonable_python(edit)}
         return self._act(action, "decision", body, script)
 
     def reject(self, action: ActionView, *script: Line, reason: str | None = None) -> ActionView:
-        __tracebackhide__ = True
         body = {"decision": "reject", "revision": action.revision, "reason": reason}
         return self._act(action, "decision", body, script)
 
     def undo(self, action: ActionView, *script: Line) -> ActionView:
         """Returns the new action, which reverses this one."""
-        __tracebackhide__ = True
         return self._act(action, "undo", None, script)
 
     def approve_by_link(self, action: ActionView, *script: Line) -> ActionView:
         """Follow the link in the latest email to this person that has the action's summary."""
-        __tracebackhide__ = True
         bodies = "\n".join(email["body"] for email in self.emails if action.summary in email["body"])
         if not (links := re.findall(r"/approve/\S+", bodies)):
             raise AssertionError(f"{self.id} was sent no link for: {action.summary}")
-        with self._playing(_ending(script, self._assistant(action.assistant))):
-            if (page := self._stage.http("POST", links[-1], "decision=approve")).status >= 400:
-                raise Refused(page)
+        lines = ending(script, self._assistant(action.assistant))
+        page = self._play(lines, lambda: self._stage.http("POST", links[-1], "decision=approve"))
+        if page.status >= 400:
+            raise Refused(page)
         return self.action(action)
 
     def action(self, action: ActionView) -> ActionView:
@@ -105,10 +100,12 @@ class Person:
         return [email for email in self._stage.emails if email["to"] == address]
 
     def _act(self, action: ActionView, verb: str, body: Json | None, script: Sequence[Line]) -> ActionView:
-        __tracebackhide__ = True
-        with self._playing(_ending(script, self._assistant(action.assistant))):
-            answer = self.api.request("POST", f"/v1/actions/{action.id}/{verb}", body).ok()
+        script = ending(script, self._assistant(action.assistant))
+        answer = self._post(f"/v1/actions/{action.id}/{verb}", body, script)
         return self.action(ActionView.model_validate(answer))
+
+    def _post(self, path: str, body: Json | None, script: Sequence[Line]) -> Any:
+        return self._play(script, lambda: self.api.request("POST", path, body).ok())
 
     def _assistant(self, name: str | None) -> Assistant:
         assistants = self._stage.runtime.assistants
@@ -119,18 +116,3 @@ class Person:
         if name and name not in assistants:
             raise SetupError(f"There is no assistant `{name}`. There is: {', '.join(assistants)}.")
         return assistants[name or next(iter(assistants))]
-
-
-def _ending(script: Sequence[Line], assistant: Assistant) -> Sequence[Line]:
-    """A write in the last line says that nothing remains, as a good model would."""
-    if not (script and isinstance(last := script[-1], dict) and last.get("tool_calls")):
-        return script
-
-    def final(call: Json) -> Json:
-        function: dict[str, Any] = call["function"]
-        if function["name"] != UNDO_TOOL and not isinstance(assistant.tools.get(function["name"]), WriteTool):
-            return call
-        arguments = {"more": False} | json.loads(function["arguments"])
-        return call | {"function": function | {"arguments": json.dumps(arguments)}}
-
-    return [*script[:-1], last | {"tool_calls": [final(call) for call in last["tool_calls"]]}]

@@ -11,6 +11,7 @@ from sayso.app import handlers
 from sayso.app.runtime import Runtime
 from sayso.app.settings import Settings
 from sayso.aws import Clients
+from sayso.core import clock
 from sayso.core.assistant import Assistant
 from sayso.jobs.sweeper import GRACE
 from sayso.testing.account import NAME
@@ -80,7 +81,14 @@ class Stage(Services):
         self.invoke_function("sweeper", {})
         self.settle()
 
-    def moments(self) -> list[datetime]:
+    def run_until(self, end: datetime) -> None:
+        """Let time pass, stopping wherever something falls due."""
+        self.wait()
+        while (now := clock.now()) < end:
+            stop = min([end, *(moment for moment in self._moments() if moment > now)])
+            self.wait(seconds=(stop - now).total_seconds())
+
+    def _moments(self) -> list[datetime]:
         """When each delayed message arrives, and when the sweeper would first send each job."""
         pages = self.aws("dynamodb").get_paginator("scan").paginate(TableName=NAME, IndexName="due")
         jobs = [
