@@ -5,7 +5,8 @@ from tests.stack.dev import SAYSO, Dev, eventually
 
 class ProjectDev(Dev):
     def __init__(self, project, model, sayso=SAYSO, **environment):
-        super().__init__(project, model, **environment)
+        # As on an author's machine, where bytecode can go stale.
+        super().__init__(project, model, PYTHONDONTWRITEBYTECODE="", **environment)
         self.project, self.state = project, project / ".sayso"
         self.command = [*sayso, "dev", "--port", "0", "--model", model.name, "--model-url", model.url]
         self.terminal = project.parent / "terminal"
