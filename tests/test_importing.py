@@ -190,6 +190,13 @@ def test_every_row_is_checked_before_any_is_stored(world, load):
     assert world.rows() == before
 
 
+def test_times_follow_the_zone_that_the_tenant_is_given(world, load, capsys):
+    main(["tenant", "acme", "--zone", "Asia/Tokyo"])
+    assert "Asia/Tokyo" in capsys.readouterr().out
+    load("name,due\nNut,2027-01-05 09:00")
+    assert parts(world)[0]["due"] == "2027-01-05T09:00:00+09:00"
+
+
 def test_a_dry_run_counts_and_stores_nothing(world, load):
     before = world.rows()
     assert "1 new, 0 changed, 0 unchanged. This was a dry run" in load(CLEAN, "--dry-run")

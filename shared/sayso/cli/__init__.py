@@ -5,7 +5,7 @@ import signal
 import sys
 from collections.abc import Sequence
 
-from sayso.cli import chat, control, dev, evaluate, importing, mcp, people, project, review
+from sayso.cli import chat, control, dev, evaluate, importing, mcp, people, project, review, tenants
 from sayso.core.errors import SaysoError
 from sayso.core.text import visible
 
@@ -19,6 +19,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     evaluate.declare(commands.add_parser("eval", help="score a real model on a file of cases"))
     people.declare_users(commands.add_parser("users", help="add, list, update and disable users"))
     people.declare_keys(commands.add_parser("keys", help="create, list and revoke API keys"))
+    tenants.declare(commands)
     importing.declare(commands)
     mcp.declare(commands.add_parser("mcp", help="pin the tools of the MCP servers that assistants mount"))
     control.declare(commands)
