@@ -15,8 +15,9 @@ MANUAL = Path(__file__).parents[2] / "docs/mounting.md"
 
 
 @pytest.fixture
-def examples():
-    return re.findall(r"```python\n(.*?)```", MANUAL.read_text(), re.S)
+def examples(tracker):
+    page = re.sub(r'"https://[^"]*"', repr(tracker.url), MANUAL.read_text())
+    return re.findall(r"```python\n(.*?)```", page, re.S)
 
 
 @pytest.fixture

@@ -79,6 +79,16 @@ def test_async_single_input_and_subclassed_tools_run(world, bank):
     assert world.propose("shout", tool_input="hi")["result"] == "HI"
 
 
+def test_a_default_of_none_that_its_type_does_not_allow_still_runs(world, bank):
+    @tool
+    def note(text: str = None) -> list:  # noqa: RUF013
+        """Take a note."""
+        return [text]
+
+    bank.mount(LangChain(note), approval=Auto())
+    assert world.propose("note")["result"] == [None]
+
+
 def test_what_runs_is_what_was_shown_under_an_alias_or_from_a_factory(world, bank):
     class Letter(BaseModel):
         sender: str = Field(alias="from")

@@ -24,6 +24,7 @@ def test_mounted_tools_run_once_approved_on_the_real_stack(
     tracker.requests.clear()
 
     with ProjectDev(project, obedient_model) as dev:
+        dev.start()
         closing = dev.propose("close_ticket", assistant="desk", number=7)
         voucher = dev.propose("send_voucher", assistant="shop", email="ana@example.com")
         assert tracker.requests == []

@@ -62,6 +62,9 @@ class LangChain(Source):
         with before_sending():
             config = ensure_config(self._config(ctx) if self._config else None)
             if model := _model(tool):
+                # `note: str = None` is common, and pydantic lets that default in only if it is left out.
+                unset = {it.alias or key for key, it in model.model_fields.items() if it.default is None}
+                arguments = {key: it for key, it in arguments.items() if it is not None or key not in unset}
                 # Only if the tool asks for an id: given one, LangChain turns the result into text.
                 ids = dict.fromkeys(_call_ids(model), ctx.action_id or "read")
                 call_id = next(iter(ids.values()), None)

@@ -60,10 +60,12 @@ def _inline(node: Any, root: Schema, within: tuple[str, ...]) -> Schema:
         return _inline(target | node, root, (*within, reference))
     if node.get("type") == "array":
         node.setdefault("items", {})  # OpenAI refuses an array without
+    if isinstance(node.get("items"), list):  # the older drafts' tuple
+        node["items"] = {"anyOf": node["items"]}
     for key, value in node.items():
         if key in ("properties", "patternProperties"):
             node[key] = {name: _inline(each, root, within) for name, each in value.items()}
-        elif key in (*_BRANCHES, "prefixItems", "items") and isinstance(value, list):
+        elif key in (*_BRANCHES, "prefixItems") and isinstance(value, list):
             node[key] = [_inline(each, root, within) for each in value]
         elif key in _NESTED and isinstance(value, dict):
             node[key] = _inline(value, root, within)
