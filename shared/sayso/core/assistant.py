@@ -104,7 +104,7 @@ class Assistant:
         """Declare those tools of `LangChain(...)` or `MCP(...)` that are not yet: writes, but for `reads`."""
         if not hasattr(source, "adapt") or isinstance(reads, str) or isinstance(only, str):
             raise DefinitionError(
-                f"{self.name}: write mount(LangChain(...)) or mount(MCP(...)), with lists for `reads` and `only`."
+                f"{self.name}: write mount(LangChain(...)) or mount(MCP(...)); `reads` and `only` are lists."
             )
         declared = [tool.run for tool in self.tools.values()]
         shared = {key: value for key, value in options.items() if key == "untrusted"}
