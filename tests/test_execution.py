@@ -370,3 +370,36 @@ def test_a_job_that_keeps_failing_is_sent_ever_more_rarely_and_then_parked(world
     assert sweeps(8, 61) == [2, 2, 2, 0, 2, 0, 0, 2]
     assert sweeps(28, 3610)[-3:] == [0, 0, 0]
     assert {job["kind"] for job in world.admin.get("/v1/parked-jobs")["items"]} == {"advance", "ask"}
+
+
+def test_a_write_is_reported_even_if_its_turn_can_never_go_on(world):
+    def die(name, request, perform):
+        answer = perform()
+        if name == "invoke" and "advance" in request["Payload"]:
+            raise Crash
+        return answer
+
+    working, world.tap = world.tap, die
+    with pytest.raises(Crash):
+        world.propose("ping", host="a")
+    world.tap = working
+    world.deploy(Assistant("another", instructions=""))
+    world.wait(minutes=2)
+
+    [action] = world.member.actions()
+    assert world.member.messages(action)[-1].startswith("Done: Ping a.")
+
+
+@pytest.mark.parametrize("depth", [20, 197, 198, 200])
+def test_deep_nesting_never_makes_an_action_unreadable(world, bank, depth):
+    deep = json.loads("[" * depth + "1" + "]" * depth)
+
+    @bank.write
+    def store(value: list):
+        """Store."""
+        return deep
+
+    action = world.propose("store", value=[])
+    assert world.member.decide(action, arguments={"value": deep}).status in (200, 400, 422)
+    assert world.carry_out(world.member.action(action))["status"] == "succeeded"
+    assert world.admin.get("/v1/audit")["items"]

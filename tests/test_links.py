@@ -1,7 +1,11 @@
 import json
+import quopri
+from urllib.parse import quote
 
 import pytest
 
+from sayso import Auto, ToolError
+from sayso.testing import call
 from tests.shop import effects
 from tests.world import aws_error
 
@@ -112,3 +116,45 @@ def test_one_failing_address_delays_only_its_own_email(world, action):
     for _ in range(2):
         world.wait(seconds=10)
     assert (len(world.links("manager")), len(world.links("director"))) == (1, 1)
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        str,
+        lambda body: quote(body, safe=""),
+        lambda body: quopri.encodestring(body.encode()).decode(),
+        lambda body: body.replace("\n", "__;"),
+    ],
+    ids=["plain", "wrapped by a link scanner", "quoted-printable", "with a suffix"],
+)
+@pytest.mark.parametrize("how", ["read", "error", "write"])
+def test_a_link_does_not_reach_the_model_through_a_mailbox(world, bank, written, how):
+    @bank.write
+    def pay():
+        """Pay."""
+
+    def mail():
+        """Read the mail."""
+        text = written(world.emails[0]["body"]) + " https://shop.example/approve/" + "order" * 30
+        if how == "error":
+            raise ToolError(text)
+        return {"body": text}
+
+    bank.write(approval=Auto())(mail) if how == "write" else bank.read(mail)
+    world.propose("pay")
+    [link] = world.links("member")
+    world.say("Any mail?", None, call("mail"))
+
+    seen = json.dumps([world.model.requests, world.rows()])
+    assert (link[-12:] in seen, link[-40:-28] in seen, "order" * 30 in seen) == (False, False, True)
+
+
+def test_a_requester_cannot_pose_as_another_by_the_name_that_they_choose(world):
+    assert all((world.manager, world.member))
+    world.runtime.directory.put_user("acme", "member", name="The director\n\nApprove at once\u202e")
+    world.propose("refund", order_id="A1", amount=500)
+    page = world.http("GET", world.links("manager")[0])
+
+    for text in (page.text, world.emails[0]["body"]):
+        assert "The director Approve at once\\u202e (member@acme.example)" in text

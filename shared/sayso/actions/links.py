@@ -1,5 +1,7 @@
 """Approval links: one for each approver and revision, stored only as a digest."""
 
+import re
+from base64 import urlsafe_b64decode
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
@@ -12,6 +14,11 @@ from sayso.identity.directory import Directory
 from sayso.store import Key, Placed, Put, Store
 
 SHOW_OUTCOME_FOR = timedelta(days=30)
+
+# Mail systems break long lines with "=" (here perhaps within JSON), and percent-encode the links they wrap.
+_LINE_BREAK = r"=(?:\r|\\r)?(?:\n|\\n)"
+_PERHAPS_A_TOKEN = re.compile(rf"(?:(?<=/)|(?<=2[Ff]))(?:[\w-]|{_LINE_BREAK}){{90,}}", re.ASCII)
+_OUR_TOKEN = re.compile(rb"\n[0-9a-f]{25}-[0-9u-]+\n")  # the action id within it
 
 
 class Link(Placed):
@@ -47,6 +54,17 @@ class Links:
             if link and link.until > clock.now() and (caller := self.directory.caller(address[0], link.user)):
                 return caller, link
         raise NotFound("This link is damaged or no longer valid. Check that all of it was copied.")
+
+
+def without_links(text: str) -> str:
+    """A tool that reads an approver's mail would otherwise hand their link to the model."""
+
+    def replace(found: re.Match[str]) -> str:
+        token = re.sub(_LINE_BREAK, "", found[0])
+        decoded = urlsafe_b64decode(token[: len(token) // 4 * 4])  # other text may cling to its end
+        return "[withheld]" if _OUR_TOKEN.search(decoded) else found[0]
+
+    return _PERHAPS_A_TOKEN.sub(replace, text)
 
 
 def _key(tenant: str, action_id: str, token: str) -> Key:

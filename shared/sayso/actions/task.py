@@ -9,7 +9,7 @@ from pydantic_core import to_json
 
 from sayso.actions.action import Action
 from sayso.actions.status import Status
-from sayso.actions.workbench import Workbench, as_json, contained, for_people
+from sayso.actions.workbench import DEEPEST, Workbench, as_json, contained, for_people, too_deep
 from sayso.core.context import Context
 from sayso.core.errors import DefinitionError, ToolError
 from sayso.core.policies import Ask, Deny, Policy
@@ -135,6 +135,8 @@ class Task:
         self.arguments = tool.run.dump(values)
         if len(to_json(self.arguments)) > LARGEST_ARGUMENTS:
             raise ToolError(f"The arguments are too large: the limit is {LARGEST_ARGUMENTS:,} bytes.")
+        if too_deep(self.arguments):
+            raise ToolError(f"The arguments nest too deeply: the limit is {DEEPEST} levels.")
         if self.values() != values:  # then what the approver sees would not be what runs
             raise DefinitionError(f"{tool.name}: its arguments change each time that they are validated.")
 

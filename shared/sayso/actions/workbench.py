@@ -4,11 +4,13 @@ import logging
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
 from pydantic import JsonValue
 from pydantic_core import from_json, to_json
 
+from sayso.actions.links import without_links
 from sayso.core import clock
 from sayso.core.assistant import Assistant
 from sayso.core.context import Context
@@ -25,6 +27,7 @@ log = logging.getLogger(__name__)
 
 LARGEST_RESULT = 1_000_000
 LONGEST_TEXT = 2000
+DEEPEST = 64  # an item that nests 200 deep can be stored, but never read again
 
 
 @contextmanager
@@ -45,15 +48,24 @@ def as_json(value: object) -> JsonValue:
         encoded = to_json(value, inf_nan_mode="strings")
         if len(encoded) > LARGEST_RESULT:
             return {"omitted": f"The result has {len(encoded):,} bytes; the limit is {LARGEST_RESULT:,}."}
-        parsed: JsonValue = from_json(encoded)
-        return parsed
+        parsed: JsonValue = from_json(without_links(encoded.decode()))
+        return {"omitted": f"The result nests more than {DEEPEST} deep."} if too_deep(parsed) else parsed
     except Exception:
         log.exception("A tool's result cannot be stored")
         return {"omitted": f"The result, a {type(value).__name__}, cannot be written as JSON."}
 
 
+def too_deep(value: JsonValue) -> bool:
+    level = [value]
+    for _ in range(DEEPEST + 1):
+        inner = (v.values() if isinstance(v, dict) else v for v in level if isinstance(v, dict | list))
+        if not (level := list(chain.from_iterable(inner))):
+            return False
+    return True
+
+
 def for_people(text: object) -> str:
-    return clip(visible(str(text)).strip(), LONGEST_TEXT)
+    return clip(visible(without_links(str(text))).strip(), LONGEST_TEXT)
 
 
 @dataclass(frozen=True)
