@@ -298,3 +298,9 @@ def test_a_long_conversation_is_read_in_pages(world):
     earliest = world.member.get(f"{path}&after={latest['next']}")
     assert [m["content"] for m in earliest["messages"] + latest["messages"]][::2] == ["1", "2", "3"]
     assert earliest["next"] is None
+
+
+def test_a_call_that_the_provider_finds_malformed_is_asked_for_again(world):
+    answer, refusals = world.model.answer, [(400, b'{"error": {"code": "tool_use_failed"}}')]
+    world.model.answer = lambda request: refusals.pop() if refusals else answer(request)
+    assert world.say("Hello", None, "Hi.")["reply"] == "Hi."

@@ -91,7 +91,8 @@ class OpenAIChat:
 def _refusal(error: openai.APIStatusError) -> ModelError:
     status = error.status_code
     message = f"the model's provider answered {status}" + (f" ({error.code})" if error.code else "")
-    if status not in (408, 409, 429) and status < 500:
+    # Groq answers 400 when the model wrote a malformed call, which it may not do a second time.
+    if status not in (408, 409, 429) and status < 500 and error.code != "tool_use_failed":
         return ModelError(message)
     wait = error.response.headers.get("retry-after", "")
     return ModelError(message, retry_after=float(wait) if wait.isdecimal() else 0)
