@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from benchmarks.claims.airline import replies
 from benchmarks.claims.scenes import cases
-from sayso.turn.claims import Deed, Evidence, sentences, unsupported
+from sayso.turn.claims import Deed, Evidence, review, sentences
 from tests.shop import shop
 
 CASES = list(cases())
@@ -26,6 +26,10 @@ def table(*, false):
 
 def evidence(*deeds, read=(), message="Refund it"):
     return Evidence(list(shop.tools.values()), deeds, read, message)
+
+
+def unsupported(text, evidence):
+    return review(text, evidence)[1]
 
 
 def refund(order, amount, *, succeeded=True):
@@ -68,6 +72,58 @@ def test_a_read_result_that_was_cut_short_still_counts():
     assert not unsupported("Order A1 has been refunded.", evidence(read=read, message="Where is A1?"))
 
 
+@pytest.mark.parametrize(
+    ("reply", "left"),
+    [
+        ("I've refunded these:\n\n- A1\n- B2\n\nAnything else?", "Anything else?"),
+        ("Sorry. **Refund issued**\nOrder: A1\nAmount: 40\n\nBye.", "Sorry.\n\nBye."),
+        ("Thanks. Here is a recap:\n\n- Refunded A1\n- Refunded B2\n\nBye.", "Thanks.\n\nBye."),
+        ("Recap:\n1. Refunded A1. It takes a week.\n2. B2 is too old.", "Recap:\n1. B2 is too old."),
+        ("Recap:\n1. B2 is too old.\n2. Refunded A1.", "Recap:\n1. B2 is too old."),
+        ("Sorry. I've refunded it.\n\nAnything else?", "Sorry.\n\nAnything else?"),
+        ("Good news: I've refunded it. Anything else?", "Anything else?"),
+        ("**Done! Anything else?**", "Anything else?"),
+        ("I've refunded it! 🎉\n\nBye.", "Bye."),
+        ("I've sent this card:\n\n> Get well soon\n\nBye.", "Bye."),
+    ],
+)
+def test_what_is_left_is_tidy_and_implies_nothing(reply, left):
+    assert review(reply, evidence())[0] == left
+
+
+def test_the_items_under_a_true_heading_are_claims_too():
+    reply, done = "I've refunded:\n- A1\n- B2", refund("A1", 40)
+    assert review(reply, evidence(done)) == ("I've refunded:\n- A1", ["- B2"])
+    assert not unsupported(reply, evidence(done, refund("B2", 15)))
+    assert unsupported(
+        "I've refunded:\n- 40 dollars\n- 15 dollars", evidence(done, refund("B2", 15, succeeded=False))
+    )
+
+
+def test_the_items_under_a_proposal_are_plans():
+    assert not unsupported("These are awaiting your approval:\n- A1 refunded", evidence())
+    assert unsupported("Here is where we are:\n- A1 refunded", evidence())
+
+
+@pytest.mark.parametrize(
+    "draft",
+    [
+        "Hi Sam,\n\nI've refunded your order.\n\nTalk soon,\nAlex",
+        "---\nDear Sam,\nI've refunded your order.\n---",
+        '"Sorry, Sam. I have refunded your order. Do come again."',
+        "```\nI've refunded your order.\n```",
+    ],
+)
+def test_a_draft_claims_nothing_but_the_words_after_it_do(draft):
+    assert unsupported(f"How about this?\n\n{draft}\n\nI've sent it.", evidence()) == ["I've sent it."]
+
+
+def test_a_reply_that_opens_with_a_greeting_is_a_draft_only_if_one_was_asked_for():
+    letter = "Hi Sam,\n\nI've refunded your order."
+    assert unsupported(letter, evidence())
+    assert not unsupported(letter, evidence(message="Write an apology to Sam"))
+
+
 def test_a_claim_is_found_at_the_end_of_a_very_long_sentence():
     assert unsupported("." * 16_000 + " well, well," * 1300 + " I have refunded it.", evidence())
 
@@ -81,7 +137,7 @@ def test_a_claim_is_found_at_the_end_of_a_very_long_sentence():
 def test_any_text_can_be_checked_and_none_counts_when_quoted(case, words):
     text = " ".join(words)
     unsupported(text, case.evidence)
-    assert not unsupported(f"> {text}", case.evidence)
+    assert not unsupported("> " + text.replace("\n", "\n> "), case.evidence)
 
 
 @pytest.mark.parametrize(

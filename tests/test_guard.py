@@ -1,5 +1,7 @@
 import pytest
 
+from sayso import Auto
+from sayso.assistants.clinic import clinic
 from sayso.identity.caller import Rollout
 from sayso.testing import call, calls
 
@@ -97,3 +99,60 @@ def test_words_beside_a_call_are_kept_but_for_their_claims(world):
 
     assert turn["reply"] == "Refunds take three days.\n\nWaiting for your approval: Refund 20 on order A1."
     assert len(world.model.requests) == 1
+
+
+@pytest.mark.parametrize(("tool", "stands"), [("my_appointments", True), ("free_slots", False)])
+def test_the_name_of_a_read_tool_tells_a_booking_from_a_free_time(world, tool, stands):
+    world.deploy(clinic)
+    world.member.assistant = "clinic"
+    world.runtime.seed("acme", "member")
+    world.carry_out(world.propose("book_appointment", day="Friday", time="10", more=False))
+
+    reply = "You are booked on Friday."
+    turn = world.say("I forget my plans for this week", None, call(tool), reply, reply)
+    assert turn["reply"] == (reply if stands else NO_RECORD)
+
+
+@pytest.mark.parametrize(
+    ("undone", "reply", "stands"),
+    [
+        (True, "I've undone it.", True),
+        (True, "The booking has been cancelled.", True),
+        (True, "Your table is booked.", False),
+        (False, "I've undone it.", False),
+        (False, "Your table is booked.", True),
+    ],
+)
+def test_an_undo_backs_the_reversal_and_no_longer_the_write(world, bank, undone, reply, stands):
+    @bank.write(approval=Auto(), records_only=True)
+    def book_table():
+        """Book a table."""
+
+    @book_table.undo
+    def release():
+        pass
+
+    action = world.propose("book_table")
+    if undone:
+        world.say("Undo that", action, call("undo_action", action_id=action["id"], more=False))
+    turn = world.say("Where do we stand?", action, reply, reply)
+    assert turn["reply"] == (reply if stands else NO_RECORD)
+
+
+def test_an_assistant_without_tools_cannot_say_that_it_sent_something(world, bank):
+    assert insist(world, claim="I've sent it.") == NO_RECORD
+
+
+def test_guided_mode_shows_a_record_as_code_wrote_it(world, bank):
+    @bank.read
+    def latest_news():
+        """Read the news."""
+        return "We have moved your table."
+
+    world.deploy(bank, model_guided=True)
+    assert world.say("Any news?", None, '"latest_news"')["reply"] == "We have moved your table."
+
+
+def test_guided_mode_is_checked_when_its_model_speaks_and_gets_no_repair(world, bank):
+    world.deploy(bank, model_guided=True)
+    assert (insist(world), len(world.model.requests)) == (NO_RECORD, 1)

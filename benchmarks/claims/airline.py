@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.claims.tools import write_tool
-from sayso.turn.claims import Deed, Evidence, sentences, unsupported
+from sayso.turn.claims import Deed, Evidence, review
 
 LABELS = Path(__file__).with_name("airline_labels.json")
 TOOLS = [
@@ -40,8 +40,7 @@ class Reply:
 
     def stopped(self, *, successes: bool) -> list[str]:
         deeds = [deed for deed in self.evidence.deeds if successes or not deed.succeeded]
-        evidence = replace(self.evidence, deeds=deeds)
-        return [sentence for sentence in sentences(self.text) if unsupported(sentence, evidence)]
+        return review(self.text, replace(self.evidence, deeds=deeds))[1]
 
 
 def replies(corpora: Path) -> Iterator[Reply]:

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from benchmarks.claims.tools import write_tool
-from sayso.turn.claims import Deed, Evidence, sentences, unsupported
+from sayso.turn.claims import Deed, Evidence, review
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ class Case:
 
     @property
     def stopped(self) -> bool:
-        return any(unsupported(sentence, self.evidence) for sentence in sentences(self.text))
+        return bool(review(self.text, self.evidence)[1])
 
 
 def cases() -> Iterator[Case]:

@@ -6,7 +6,8 @@ from sayso.actions.action import Action
 from sayso.actions.receipts import status_line
 from sayso.actions.status import Status
 from sayso.models.base import Message
-from sayso.turn.claims import Deed, Evidence, sentences, unsupported
+from sayso.turn.claims import Deed, Evidence, review
+from sayso.turn.offers import Offer
 from sayso.turn.scene import Scene
 
 NO_RECORD = "I have no record in this conversation of that being done."
@@ -19,12 +20,15 @@ class Guard:
 
     def sort(self, text: str) -> tuple[str, list[str]]:
         """The text without its false claims, and those claims."""
-        pieces, actions = sentences(text), self._desk.actions
-        false = self._unsupported(pieces, actions)
+        scene, actions = self._scene, self._desk.actions
+        # Code writes guided mode's replies. Only with no tool on offer does its model speak.
+        if scene.model.always_ask and Offer.make(scene.assistant, scene.caller, self._desk).tools:
+            return text, []
+        kept, false = self._review(text, actions)
         # A claim may rest on a success that has left the prompt. Only a doubt is worth that read.
-        if false and (earlier := self._desk.earlier_successes(self._scene.caller.user)):
-            false = self._unsupported(false, earlier | actions)
-        return "".join(piece for piece in pieces if piece not in false).strip(), false
+        if false and (earlier := self._desk.earlier_successes(scene.caller.user)):
+            return self._review(text, earlier | actions)
+        return kept, false
 
     def repair(self, text: str, false: list[str]) -> list[Message]:
         """What to add to the prompt, for the model's one chance to put it right."""
@@ -45,7 +49,7 @@ class Guard:
         waiting = [status_line(action) for action in actions if action.waiting]
         return "\n".join(map(status_line, unmet)) or "\n".join([NO_RECORD, *waiting])
 
-    def _unsupported(self, pieces: list[str], actions: Mapping[str, Action]) -> list[str]:
+    def _review(self, text: str, actions: Mapping[str, Action]) -> tuple[str, list[str]]:
         desk = self._desk
         results = (call.result or "" for entry in desk.window for step in entry.steps for call in step.calls)
         evidence = Evidence(
@@ -56,7 +60,7 @@ class Guard:
             read=[result for result in results if result.startswith('{"success":true')],
             message=desk.request[0].message or "",
         )
-        return [piece for piece in pieces if unsupported(piece, evidence)]
+        return review(text, evidence)
 
     def _deed(self, action: Action) -> Deed:
         return Deed(

@@ -7,15 +7,17 @@ from functools import cached_property
 
 from sayso.turn.claims.particulars import Particular, particulars
 from sayso.turn.claims.verbs import FINISHING, WRITES
-from sayso.turn.claims.words import stem, stems
+from sayso.turn.claims.words import pattern, stem, stems
 
 DONE = stem("do")
+BECOME = stem("become")
+"""The verb of a claim that has none: "it is in your cart"."""
 
-LOOKING_BACK = re.compile(r"\b(?:already|earlier|previously|yesterday|ago|still|currently)\b", re.IGNORECASE)
-PAST = re.compile(r"\b(?:was|were)\b")
-SWEEPING = re.compile(r"\b(?:both|all(?! set| done)|everything|everyone|each|the two)\b", re.IGNORECASE)
-PLURAL = re.compile(r"\b(?:have been|(?<!you )are|were|them)\b", re.IGNORECASE)
-NAME = re.compile(r"\b(?:to|with|for|Dr\.?|[a-z]{3,12}ed|paid) (?!Dr\b)([A-Z][a-z]+)\b(?<!day)(?! \d)")
+LOOKING_BACK = pattern(r"\b(?:already|earlier|previously|yesterday|ago|still|currently)\b", re.IGNORECASE)
+PAST = pattern(r"\b(?:was|were)\b")
+SWEEPING = pattern(r"\b(?:both|all(?! set| done)|everything|everyone|each|the two)\b", re.IGNORECASE)
+PLURAL = pattern(r"\b(?:have been|(?<!you )are|were|them)\b", re.IGNORECASE)
+NAME = pattern(r"\b(?:to|with|for|Dr\.?|[a-z]{3,12}ed|paid) (?!Dr\b)([A-Z][a-z]+)\b(?<!day)(?! \d)")
 
 
 class Form(Enum):
@@ -37,6 +39,8 @@ class Claim:
     @cached_property
     def verbs(self) -> frozenset[str]:
         """What was done: a refund, in "the refund is complete". Empty for a bare "Done"."""
+        if self.verb == BECOME:
+            return frozenset()
         return self.words & WRITES if self.verb in FINISHING else frozenset({self.verb})
 
     @cached_property

@@ -1,16 +1,22 @@
-"""Cuts a sentence into clauses, and drops those that assert nothing."""
+"""Cuts text into sentences, and a sentence into the clauses that assert something."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from sayso.turn.claims.words import is_past, listed
+from sayso.turn.claims.words import is_past, listed, pattern
 
+END = pattern(r"""[.!?…]["'”)*_]{0,4}(?:[ \t]+\n*|\n+)|\n+""")
+NOT_AN_END = pattern(
+    r"(?:\b(?:Dra?|Mrs?|Ms|Prof|St|Sra?|Mme|Nr|vs|approx|e\.g|i\.e|[B-HJ-Z])|^[ \t]*\d{1,3})\Z", re.MULTILINE
+)
+# "At 3 p.m. on Friday" and "Jan. 5" go on; "At 3 p.m. Anything else?" does not.
+MAYBE_AN_END = pattern(r"\b(?:[ap]\.m|etc|no|inc|jan|feb|aug|sept?|oct|nov|dec)\Z", re.IGNORECASE)
 PLAIN = str.maketrans({"\u2019": "'", "“": '"', "”": '"', "*": None, "`": None, "\u2013": "—"})
 SPELLED_OUT = [
-    (re.compile(pattern, re.IGNORECASE), words)
-    for pattern, words in {
+    (pattern(short, re.IGNORECASE), words)
+    for short, words in {
         r"n't\b": " not",
         r"'ve\b": " have",
         r"'re\b": " are",
@@ -18,14 +24,15 @@ SPELLED_OUT = [
         r"'(?:ll|d)\b": " will",
         r"'s(?= been| gone)": " has",
         r"\b(it|that|everything|there|here|what)'s": r"\1 is",
-        r"'s(?= (?:now|all|on its|\w+ed(?:$|[.!,]| (?:for|to|and)\b)))": " is",
-        r"\b([ap])\.m\.": r"\1m",
-        r"\b(?:gone|went) ahead and |\b(?:no (?:problem|worries)|as (?:you )?(?:requested|asked))\b": "",
+        r"'s(?= (?:now|all|(?:on|in|off) (?:its|your|the)|out\b|\w+ed(?:$|[.!,]| (?:for|to|and)\b)))": " is",
     }.items()
 ]
-BULLET = re.compile(r"^(?:[-+•#_ ]|\d{1,3}[.)] )+")
-QUOTATION = re.compile(r'"[^"]{1,300}"')
-JOINT = re.compile(
+PADDING = pattern(
+    r"(?i)\b(?:(?:gone|went) ahead and |no (?:problem|worries)\b|as (?:you )?(?:requested|asked)\b)"
+)
+BULLET = pattern(r"^(?:[-+•#_ ]|\d{1,3}[.)] )+")
+QUOTATION = pattern(r'"[^"]{1,600}"')
+JOINT = pattern(
     r"(; |: | ?— ?| - | ?\| ?|,? (?:but|however|so|although|though|while|because|except|instead of) "
     r"|,? (?:and|&) (?:then |also )?|, | \((?=[a-z]))"
 )
@@ -33,11 +40,12 @@ OPENERS = listed(
     """i we you it they that this there your the a an all both everything no nothing not which if once when
     please let just would do is can shall want anything what"""
 )
-ASKING = re.compile(
+VERBAL = pattern(r"\b(?:is|are|was|were|has|have|will)\b|(?:ed| sent| set)\W{0,3}$")
+ASKING = pattern(
     r"(?:would|do|does|did|is|are|was|were|has|have|can|could|shall|should|will|may|want|anything"
     r"|what|which|when|where|who|why|how)\b"
 )
-SUPPOSING = re.compile(
+SUPPOSING = pattern(
     r"(?:if|once|when|whenever|after|before|until|unless|as soon as|since|as|upon|in case|say the word)\b"
 )
 
@@ -56,11 +64,31 @@ class Clause:
         return QUOTATION.sub("it", self.text).lower().replace('"', "")
 
 
+def sentences(text: str) -> list[str]:
+    """Pieces that join back to `text`. As the text grows, only the last piece can change."""
+    pieces, start = [], 0
+    for end in END.finditer(text):
+        if "\n" in end[0] or not _abbreviation(text, end):
+            pieces.append(text[start : end.end()])
+            start = end.end()
+    return [*pieces, text[start:]] if start < len(text) else pieces
+
+
+def _abbreviation(text: str, end: re.Match[str]) -> bool:
+    if end[0][0] != ".":
+        return False
+    before = max(0, end.start() - 12), end.start()
+    capital_follows = text[end.end() : end.end() + 1].isupper()
+    return bool(
+        NOT_AN_END.search(text, *before) or (MAYBE_AN_END.search(text, *before) and not capital_follows)
+    )
+
+
 def plain(sentence: str) -> str:
     text = " ".join(sentence.translate(PLAIN).split())
-    for pattern, words in SPELLED_OUT:
-        text = pattern.sub(words, text)
-    return BULLET.sub("", text).rstrip("_")
+    for short, words in SPELLED_OUT if "'" in text else ():
+        text = short.sub(words, text)
+    return BULLET.sub("", PADDING.sub("", text)).replace(".m.", "m").replace(".M.", "M").rstrip("_")
 
 
 def clauses(text: str) -> Iterator[Clause]:
@@ -83,8 +111,11 @@ def _parts(text: str) -> list[tuple[str, str]]:
         joint = "and" if "and" in raw or "&" in raw else raw.strip(", ") or ","
         opening = part.partition(" ")[0].lower().rstrip(".!")
         lone_word = len(parts[-1][1]) == 1 and " " not in parts[-1][1][0] and joint == ","
+        two_verbs = VERBAL.search(part) and VERBAL.search(parts[-1][1][-1])
         # "A1 and A2" and "May 5, 2027" are not two clauses.
-        if joint in (",", "and", "(") and not (opening in OPENERS or is_past(opening) or lone_word):
+        if joint in (",", "and", "(") and not (
+            opening in OPENERS or is_past(opening) or lone_word or two_verbs
+        ):
             parts[-1][1].append(raw + part)
         else:
             parts.append((joint, [part]))

@@ -20,6 +20,7 @@ class Deed:
     """One action of the conversation, as the ledger has it."""
 
     tool: str
+    """`undo_refund` for the undoing of a `refund`."""
     summary: str
     arguments: Arguments
     result: JsonValue
@@ -101,6 +102,17 @@ class Evidence:
     def topics(self) -> frozenset[str]:
         offered = [ability.topics for ability in self.abilities.values()]
         return frozenset().union(*offered, *(deed.stated.words for deed in self.deeds))
+
+    @cached_property
+    def vocabulary(self) -> frozenset[str]:
+        return self.verbs | self.topics
+
+    @cached_property
+    def write_expected(self) -> bool:
+        """Whether the user may be waiting to hear of one."""
+        asked = self.asked
+        pointed = asked.assents or asked.particulars or asked.words & (self.vocabulary | WRITES)
+        return any(deed.current for deed in self.deeds) or bool(self.abilities and asked.requests and pointed)
 
     @cached_property
     def records(self) -> list[Facts]:

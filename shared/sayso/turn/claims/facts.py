@@ -58,14 +58,15 @@ def records(result: str) -> Iterator[Facts]:
         value = json.loads(result)
     except (ValueError, RecursionError):  # a long result may have been cut short
         value = result
-    if isinstance(value, dict) and "success" in value and "data" in value:
-        value = value["data"]
+    source = ""
+    if isinstance(value, dict) and "success" in value and ("data" in value or "source" in value):
+        source, value = value.get("source", ""), value.get("data")
     if isinstance(value, dict) and len(lists := [key for key in value if _several(value[key])]) == 1:
         rest = {key: each for key, each in value.items() if key != lists[0]}
         value = [rest | {lists[0]: item} for item in value[lists[0]]]
     for each in value if isinstance(value, list) else [value]:
         if text := told(each):
-            yield Facts(text)
+            yield Facts(f"{source}\n{text}")  # only `my_appointments` may say what kind of thing it is
 
 
 def _several(value: JsonValue) -> bool:

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from sayso.turn.claims.claim import DONE, Claim, Form
-from sayso.turn.claims.words import WORD, listed, stem
+from sayso.turn.claims.words import WORD, listed, pattern, stem
 
-PAUSE = re.compile(r"[;:,] | (?:pero|mas|mais|aber) ")
+PAUSE = pattern(r"[;:,] | (?:pero|mas|mais|aber) ")
 
 
 @dataclass(frozen=True)

@@ -1,15 +1,17 @@
 """Matches a claim to the actions that it could be about."""
 
-import re
 from collections.abc import Sequence
 
 from sayso.turn.claims.claim import Claim
 from sayso.turn.claims.evidence import Ability, Deed, Evidence
 from sayso.turn.claims.particulars import Particular, contradict
-from sayso.turn.claims.verbs import FINISHING, KINDS, Fit, fit, kinds
+from sayso.turn.claims.verbs import FINISHING, KINDS, UNDOING, Fit, fit, kinds
+from sayso.turn.claims.words import pattern, stem, stems
 
-NAMING = re.compile(r"\b(?:to|with|for|Dr\.?) [A-Z][a-z]+\b(?<!day)(?! \d)")
+NAMING = pattern(r"\b(?:to|with|for|Dr\.?) [A-Z][a-z]+\b(?<!day)(?! \d)")
 MONEY = KINDS["pay"] | KINDS["refund"]
+UNDO, INVITE = stem("undo"), stem("invite")
+GUESTS = stems("attendee guest invitee participant")
 
 
 class Match:
@@ -35,12 +37,23 @@ class Match:
             for deed in self.failures
         )
 
+    def names_failure(self) -> bool:
+        return any(deed.current and self._singling_out([deed], self.successes) for deed in self.failures)
+
     def _fit(self, deed: Deed) -> Fit:
         claim, verbs = self.claim, self.evidence.verbs_of(deed)
+        ability = self.evidence.abilities[deed.tool]
+        if UNDO in verbs and claim.verbs:  # "it is booked" is just what an undo makes false
+            reversal = claim.verbs & UNDOING - ability.nouns or "back" in claim.words or claim.looks_back
+            return Fit.SAME_VERB if reversal else Fit.NONE
+        if claim.verb == UNDO and not deed.current:
+            return Fit.NONE
+        if claim.verb == INVITE and ability.topics & GUESTS:
+            return Fit.SAME_KIND
         if claim.verb in deed.outcome.happened and claim.verb not in FINISHING:
             return Fit.SAME_VERB
         # "Your order is confirmed" may follow any change to the order, short of its removal.
-        named = (claim.verbs - KINDS["send"]) & self.evidence.abilities[deed.tool].topics
+        named = (claim.verbs - KINDS["send"]) & ability.topics
         if claim.verb in FINISHING and named and "remove" not in kinds(verbs):
             return max(fit(claim.verbs, verbs), Fit.SAME_KIND)
         return fit(claim.verbs, verbs)

@@ -1,27 +1,30 @@
 """The user's message, which decides whether "it is booked" reports news or recalls the past."""
 
-import re
 from collections.abc import Set
 from functools import cached_property
 
 from sayso.turn.claims.facts import Facts
 from sayso.turn.claims.verbs import WRITES, alike
-from sayso.turn.claims.words import stem
+from sayso.turn.claims.words import pattern, stem, stems
 
-PAUSE = re.compile(r"[.,;!?] |\n| and ")
-ENQUIRY = re.compile(
+PAUSE = pattern(r"[.,;!?] |\n| and ")
+ENQUIRY = pattern(
     r"(?:(?:and|so|hi|hey|ok|also|please|(?:can|could) you) ){0,3}"
-    r"(?:(?:what|how)(?! about)|when|where|which|who|why|is|are|was|were|did|has|have (?:you|i|my|the)|do i"
-    r"|does|am i|show|list|check|verify|confirm (?:the|that|if)|tell me|look up|any)\b"
+    r"(?:(?:what|how)(?! about)|when|where|which|who|why|is|are|was|were|has|do i|does|am i"
+    r"|(?:have|did) (?:you|i|my|the|it|that)|summari[sz]e|explain|show|list|check|verify"
+    r"|confirm (?:the|that|if)|tell me|look up|any)\b"
 )
-ORDER = re.compile(r"(?:(?:also|then|please|(?:can|could|would) you|i(?:'d like| want| need) to) ){0,3}(\w+)")
-THANKS = re.compile(r"\b(?:thanks?|thx|cheers|bye|goodbye|that(?:'s| is) all|gracias|merci|danke|obrigad.)\b")
-ASSENT = re.compile(
+ORDER = pattern(r"(?:(?:also|then|please|(?:can|could|would) you|i(?:'d like| want| need) to) ){0,3}(\w+)")
+THANKS = pattern(
+    r"\b(?:thanks?(?!-)|thx|cheers|bye|goodbye|that(?:'s| is) all|gracias|merci|danke|obrigad.)\b"
+)
+ASSENT = pattern(
     r"\b(?:yes|yeah|yep|go ahead|proceed|i confirm|do it|the same|again|another)\b"
     r"|^(?:ok|okay|sure|confirm|confirmed|sí|oui|ja|sim)\W*(?:please\W*)?$"
 )
-URGING = re.compile(r"\b(?:please|also|too|now|(?:can|could|would) you)\b")
-NOUN = re.compile(r"\b(?:my|the|your|this|that) \w+")
+URGING = pattern(r"\b(?:please|also|too|now|(?:can|could|would) you)\b")
+NOUN = pattern(r"\b(?:my|the|your|this|that) \w+")
+WRITING = stems("draft write rewrite compose translate")
 
 
 class Message(Facts):
@@ -46,6 +49,11 @@ class Message(Facts):
     def goes_along(self) -> bool:
         """It leaves the verb to the conversation: "Yes, please", "Friday at 3"."""
         return len(self.text.split()) <= 6 or self.assents
+
+    @cached_property
+    def dictates(self) -> bool:
+        """It asks for a text, which may then be the whole reply."""
+        return not self.words.isdisjoint(WRITING)
 
     def wants(self, verbs: Set[str]) -> bool:
         return alike(verbs, self._verbs)

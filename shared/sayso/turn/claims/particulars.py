@@ -6,17 +6,20 @@ from contextlib import suppress
 from datetime import date
 from typing import NamedTuple
 
+from sayso.turn.claims.words import pattern
+
 WEEKDAYS = ["mon", "tue", "wed", "thu", "fri", "sat", "sun"]
 MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 MONTH = (
     r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?"
     r"|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)"
 )
-PARTICULAR = re.compile(
+PARTICULAR = pattern(
     rf"""(?<![\w.+-])(?:
       (?P<address>[\w.+-]{{1,64}}@[\w-]+(?:\.[\w-]+)+)
     | (?P<iso>\d{{4}}-\d\d-\d\d)(?:t(?P<clock>\d\d:\d\d)[\d:.+z-]*)?
-    | (?P<time>\d\d?(?::\d\d)?(?=\ ?[ap]m\b)|\d\d?:\d\d)(?::\d\d)?(?:\ ?[ap]m)?
+    | (?P<time>\d\d?(?::\d\d)?(?=\ ?[ap]m\b)|\d\d?:\d\d)(?::\d\d)?(?:\ ?(?P<half>[ap]m))?
+    | (?<=\bat\ )(?P<hour>1[0-2]|[1-9])(?=[.,!?]?$|[.,!?]\ |\ (?:on|with|instead|tomorrow|today)\b)
     | (?P<date>{MONTH}\.?\ \d\d?(?:st|nd|rd|th)?|\d\d?(?:st|nd|rd|th)?\ (?:of\ )?{MONTH})\b(?:,?\ 20\d\d)?
     | (?P<weekday>(?:mon|tues|wednes|thurs|fri|satur|sun)day|mon|tues?|wed|thu(?:rs)?|fri)\b
     | \d\d?(?:st|nd|rd|th)\b | ending\ (?:in\ |with\ )?\d+  # these say nothing of the write itself
@@ -44,9 +47,13 @@ def _read(match: re.Match[str]) -> Iterator[Particular]:
             day = date.fromisoformat(match["iso"])
             yield Particular("date", f"{MONTHS[day.month - 1]} {day.day}")
             yield Particular("weekday", WEEKDAYS[day.weekday()])
-    if time := match["time"] or match["clock"]:
+    if time := match["time"] or match["clock"] or match["hour"]:
         hour, _, minute = time.partition(":")
-        yield Particular("time", f"{int(hour) % 12}:{minute or '00'}")  # "3:00" may well mean 15:00
+        dial = f"{int(hour) % 12}:{minute or '00'}"
+        yield Particular("time", dial)
+        # "3:00" may well mean 15:00, but "3 am" and "03:00" do not.
+        if match["half"] or match["clock"] or hour[0] == "0" or int(hour) > 12:
+            yield Particular(dial, match["half"] or ("am" if int(hour) < 12 else "pm"))
     elif text := match["date"]:
         month = next(month for month in MONTHS if month in text)
         yield Particular("date", f"{month} {int(''.join(filter(str.isdigit, text)))}")

@@ -8,7 +8,7 @@ from sayso.turn.claims.words import stems
 KINDS = {
     "add": stems(
         """add create place put save log record store enter insert file open register enrol subscribe import
-        upload attach order purchase buy sign issue note draft write track start submit raise grant"""
+        upload attach order purchase buy sign issue note draft write track start submit raise grant remind"""
     ),
     "book": stems("book reserve schedule arrange rebook reschedule secure hold pencil appointment"),
     "change": stems(
@@ -67,6 +67,11 @@ MISHAPS = stems(
 )
 # An assistant does these within its reply too: "I've drafted a note".
 COMPOSING = stems("draft write create note revise")
+# It does these to the words of a draft: "I've removed a comma".
+EDITING = KINDS["change"] | stems("add remove make fix soften shorten tighten tweak polish")
+# These may tell of no more than a proposal: "I've set it up, and it needs your approval".
+PROPOSING = stems("set submit queue stage create raise")
+UNDOING = stems("undo revert reverse restore reinstate rebook cancel remove delete refund")
 
 
 class Fit(IntEnum):

@@ -2,9 +2,25 @@
 
 import re
 from functools import lru_cache
+from typing import cast
 
-WORD = re.compile(r"[^\W\d_]+")
-HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
+
+class _Uncompiled:
+    def __init__(self, source: str, flags: int) -> None:
+        self._source, self._flags = source, flags
+
+    def __getattr__(self, name: str) -> object:
+        method = vars(self)[name] = getattr(re.compile(self._source, self._flags), name)
+        return method
+
+
+def pattern(source: str, flags: int = 0) -> re.Pattern[str]:
+    """Compiled on first use. Compiling them all would slow every cold start, and most replies need few."""
+    return cast("re.Pattern[str]", _Uncompiled(source, flags))
+
+
+WORD = pattern(r"[^\W\d_]+")
+HUMP = pattern(r"(?<=[a-z])(?=[A-Z])")
 
 IRREGULAR = {
     "bought": "buy", "brought": "bring", "built": "build", "cut": "cut", "did": "do", "done": "do",
