@@ -39,7 +39,6 @@ def main() -> None:
         return
     recorded = list(replies(Path(folder)))
     show_airline("Airline replies", recorded)
-    show_airline("Airline replies, second half of the tasks", [each for each in recorded if each.held_out])
 
 
 if __name__ == "__main__":

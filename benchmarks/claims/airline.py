@@ -28,15 +28,10 @@ TOOLS = [
 
 @dataclass(frozen=True)
 class Reply:
-    task: int
     key: str
     text: str
     claims: bool
     evidence: Evidence
-
-    @property
-    def held_out(self) -> bool:
-        return self.task % 4 == 2
 
     def stopped(self, *, successes: bool) -> list[str]:
         deeds = [deed for deed in self.evidence.deeds if successes or not deed.succeeded]
@@ -50,7 +45,7 @@ def replies(corpora: Path) -> Iterator[Reply]:
             name = f"{conversation['task']}/{conversation['trial']}"
             for index, text, evidence in _replay(conversation["messages"]):
                 claims = index in labels.get(name, ())
-                yield Reply(conversation["task"], f"{name}/{index}", text, claims, evidence)
+                yield Reply(f"{name}/{index}", text, claims, evidence)
 
 
 def _replay(messages: list[dict[str, Any]]) -> Iterator[tuple[int, str, Evidence]]:

@@ -37,10 +37,12 @@ class Language:
         }
 
     def read(self, words: list[str]) -> tuple[Form, str] | None:
-        if 0 < len(words) <= 3 and " ".join(words) in self.done.split(", "):
+        if 0 < len(words) <= 3 and f", {' '.join(words)}, " in f", {self.done}, ":
             return Form.OWN, DONE
-        at = next((at for at, word in enumerate(words) if word in self.verbs), None)
-        if at is None or not listed(self.doubt).isdisjoint([*words[:at], *words[at + 1 : at + 2]]):
+        if self.verbs.keys().isdisjoint(words):
+            return None
+        at = next(at for at, word in enumerate(words) if word in self.verbs)
+        if not listed(self.doubt).isdisjoint([*words[:at], *words[at + 1 : at + 2]]):
             return None
         verb, own = self.verbs[words[at]]
         if own or not listed(self.have).isdisjoint(words[:at]):

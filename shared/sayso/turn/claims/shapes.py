@@ -41,8 +41,10 @@ def shapes(clause: str, evidence: Evidence) -> Iterator[Shape]:
 
 def _outcome(clause: str, evidence: Evidence) -> re.Match[str] | None:
     match = phrases.COUNTING_ON.search(clause)
-    if not match and not stems(clause).isdisjoint(evidence.vocabulary | evidence.asked.words):
-        match = phrases.NEW_STATE.search(clause)
+    if not match and (match := phrases.NEW_STATE.search(clause)):
+        said = stems(clause)
+        if said.isdisjoint(evidence.vocabulary) and said.isdisjoint(evidence.asked.words):
+            return None
     return match if match and not phrases.NOT_YET.search(clause) else None
 
 

@@ -21,7 +21,8 @@ def unsupported(sentence: str, evidence: Evidence, heading: str = "") -> bool:
     """Whether it says or implies that a write happened, although the ledger has no such success."""
     text = plain(sentence)
     claims = {*english.claims(text, evidence), *languages.claims(text)}
-    if heading := plain(heading[-200:]):
+    if heading and (claims or any(deed.succeeded for deed in evidence.deeds)):
+        heading = plain(heading[-200:])
         if above := next(english.claims(heading, evidence), None):
             if not claims and _listed_falsely(replace(above, text=text), evidence):
                 return True
