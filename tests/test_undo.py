@@ -1,3 +1,4 @@
+import io
 from types import SimpleNamespace
 
 import pytest
@@ -160,3 +161,14 @@ def test_the_model_cannot_undo_unasked_with_a_tool_that_is_not_fully_on(world, g
 
     assert (undo["status"], goals()) == ("pending", "run")
     assert (world.carry_out(undo)["status"], goals()) == ("succeeded", "none")
+
+
+def test_a_crash_while_checking_an_edit_or_an_undo_is_no_refusal(world, payments):
+    paid, waiting = world.carry_out(world.propose("pay", amount=5)), world.propose("pay", amount=6)
+    crashed = {"FunctionError": "Unhandled", "Payload": io.BytesIO()}
+    world.tap = lambda name, request, perform: crashed if name == "invoke" else perform()
+
+    answers = [world.undo(paid), world.member.decide(waiting, arguments={"amount": 7})]
+
+    assert [answer.status for answer in answers] == [503, 503]
+    assert [world.member.action(each) for each in (paid, waiting)] == [paid, waiting]

@@ -11,7 +11,7 @@ from sayso.actions.asking import Question
 from sayso.actions.ledger import Ledger
 from sayso.actions.status import Status
 from sayso.actions.task import Draft
-from sayso.actions.toolbox import Order, Toolbox
+from sayso.actions.toolbox import Crashed, Order, Toolbox
 from sayso.actions.workbench import for_people
 from sayso.actions.workflow import Workflow
 from sayso.core import clock
@@ -150,6 +150,8 @@ def checked(toolbox: Toolbox, action: Action, order: Order) -> tuple[Caller, Dra
         raise Unavailable(
             "The tool took too long to check this, and nothing was changed. Try again."
         ) from None
+    except Crashed:
+        raise Unavailable("The tool could not check this, and nothing was changed. Try again.") from None
     except ToolError as error:
         raise ToolError(for_people(error)) from None
     if draft.fingerprint != action.fingerprint:

@@ -29,6 +29,10 @@ log = logging.getLogger(__name__)
 Json = dict[str, Any]
 
 
+class Crashed(ToolError):
+    """The `tools` function gave no answer, which says nothing against what was asked of it."""
+
+
 class Order(BaseModel):
     """Something to ask of a tool that changes nothing: a read, or the draft of a write."""
 
@@ -115,6 +119,6 @@ class Toolbox:
                 raise OutOfTime from None
             payload = response["Payload"].read()
         if "FunctionError" in response:  # it crashed or timed out, and its own log says why
-            raise ToolError(UNEXPECTED)
+            raise Crashed(UNEXPECTED)
         answer: Json = json.loads(payload)
         return answer
