@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install -qq --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: run test lint bench bench-model lock
+.PHONY: run test faults soak lint bench bench-model lock
 .PRECIOUS: .venv/.has-%
 
 run: .venv/.has-local .venv/.has-embedded ## Start the local stack and chat with it. Flags go in ARGS.
@@ -10,6 +10,12 @@ run: .venv/.has-local .venv/.has-embedded ## Start the local stack and chat with
 
 test: .venv/.has-local .venv/.has-test
 	$(BIN)/python -m pytest $(ARGS)
+
+faults: .venv/.has-local .venv/.has-test
+	$(BIN)/python -m tests.faults.matrix $(ARGS)
+
+soak: .venv/.has-local .venv/.has-test
+	$(BIN)/python -m tests.faults.soak $(ARGS)
 
 lint: .venv/.has-local .venv/.has-embedded .venv/.has-lint
 	$(BIN)/ruff check .

@@ -39,7 +39,8 @@ def lost(facts):
                 for other in action.group[: action.group.index(id)]
             )
             struck = any(point.call.function == "tools" for point, _ in facts.case.fired)
-            if expected != "succeeded" or not (held_back or (struck and action.status == excuse)):
+            begun = action.claims or action.undoes  # an undo begins by asking the bank
+            if expected != "succeeded" or not (held_back or (struck and begun and action.status == excuse)):
                 yield f"{id} is {action.status}, not {expected}"
     yield from (f"{id} was never shown to its user" for id in actions.keys() - facts.case.expected.keys())
 
@@ -119,6 +120,8 @@ def report(all_facts):
     _tally("Faults by function", [point.call.function for f in all_facts for point, _ in f.case.fired])
     for tool in sorted({action.tool for action in actions}):
         _tally(f"Actions of `{tool}`", [action.status for action in actions if action.tool == tool])
+    unknown = [_landed(f, action) for f in all_facts for action in f.actions if action.status == "unknown"]
+    _tally("Unknown", ["landed" if landed else "did not land" for landed in unknown])
     print(f"{len(actions):,} actions, {sum(len(facts.payments) for facts in all_facts):,} effects")
     names = Counter(name for name, _ in found)
     print(", ".join(f"{names[check.__name__]} {check.__name__.replace('_', ' ')}" for check in CHECKS))

@@ -91,7 +91,7 @@ def main():
     parser.add_argument("--repeats", action="store_true", help="also the points that stories share")
     parser.add_argument("--minutes", type=float, default=20, help="fail if it takes longer")
     options = parser.parse_args()
-    with open_stage(tenants=10, minutes=options.minutes) as stage:
+    with open_stage(tenants=25, minutes=options.minutes) as stage:
         rehearsals = stage.play([Case(story) for story in (STORIES + RECOVERIES) * REHEARSALS])
         points = discover(rehearsals, repeats=options.repeats)
         assert {point.call.function for _, point in points} == WRITERS

@@ -3,6 +3,7 @@
 import argparse
 import sys
 import time
+from collections import Counter
 from random import Random
 
 from tests.faults import audit
@@ -49,7 +50,8 @@ def main():
             if any(case.complaint for case in cases):
                 break
         facts = gather(stage, cases)
-    print(f"Seed {options.seed}: {len(cases):,} cases over {options.tenants} tenants")
+    stories = Counter(case.story.tell.__name__ for case in cases)
+    print(f"Seed {options.seed}: {len(cases):,} cases over {options.tenants} tenants, {dict(stories)}")
     return audit.report(facts)
 
 
