@@ -6,7 +6,7 @@ import pytest
 
 from sayso import Ask, Assistant, Auto, Context, Deny, ToolError
 from sayso.testing import call, calls
-from tests.shop import effects
+from tests.shop import Note, effects
 from tests.world import Crash, aws_error
 
 
@@ -403,3 +403,41 @@ def test_deep_nesting_never_makes_an_action_unreadable(world, bank, depth):
     assert world.member.decide(action, arguments={"value": deep}).status in (200, 400, 422)
     assert world.carry_out(world.member.action(action))["status"] == "succeeded"
     assert world.admin.get("/v1/audit")["items"]
+
+
+@pytest.mark.parametrize("first", ["rejected", "denied", "superseded", "succeeded"])
+def test_an_unasked_write_runs_only_if_the_one_before_it_did(world, first):
+    world.model.otherwise = "I see."
+    step = calls(
+        call("refund", order_id="A1", amount=5000 if first == "denied" else 5), call("ping", host="a")
+    )
+    refund, ping = world.say("Refund it, then confirm", None, step)["actions"]
+    if first == "superseded":
+        world.propose("refund", refund, order_id="A1", amount=6)
+    else:
+        world.member.decide(refund, "approve" if first == "succeeded" else "reject")
+    world.settle()
+
+    assert world.member.action(refund)["status"] == first
+    assert world.member.action(ping)["status"] == ("succeeded" if first == "succeeded" else "failed")
+
+
+def test_an_unasked_write_behind_a_repeat_of_a_pending_action_asks(world):
+    pending = world.propose("send_card", text="Hi")
+    turn = world.say(
+        "Do it, then confirm", pending, calls(call("send_card", text="Hi"), call("ping", host="a"))
+    )
+    assert ([action["status"] for action in turn["actions"]], effects()) == (["pending"] * 2, [])
+
+
+def test_a_refusal_from_the_records_is_no_proof_that_an_outside_write_did_nothing(world, bank):
+    paid = []
+
+    @bank.write
+    def pay(ctx: Context):
+        """Pay."""
+        paid.append(1)
+        ctx.records.add(Note(text="x" * 200_000))
+
+    pay.verify(lambda: paid)
+    assert world.carry_out(world.propose("pay"))["status"] == "succeeded"

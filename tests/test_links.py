@@ -158,3 +158,10 @@ def test_a_requester_cannot_pose_as_another_by_the_name_that_they_choose(world):
 
     for text in (page.text, world.emails[0]["body"]):
         assert "The director Approve at once\\u202e (member@acme.example)" in text
+
+
+def test_a_link_that_the_user_pastes_does_not_reach_the_model(world):
+    action = world.propose("send_card", text="Hi")
+    [link] = world.links("member")
+    world.say(f"What is https://sayso.example{link} for?", action, "It is yours to open.")
+    assert link.removeprefix("/approve/") not in json.dumps(world.model.requests)

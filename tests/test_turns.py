@@ -1,5 +1,8 @@
 import json
+import threading
 import time
+from contextlib import suppress
+from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
@@ -304,3 +307,41 @@ def test_a_call_that_the_provider_finds_malformed_is_asked_for_again(world):
     answer, refusals = world.model.answer, [(400, b'{"error": {"code": "tool_use_failed"}}')]
     world.model.answer = lambda request: refusals.pop() if refusals else answer(request)
     assert world.say("Hello", None, "Hi.")["reply"] == "Hi."
+
+
+def test_a_provider_that_keeps_the_line_open_with_spaces_does_not_outlast_the_request(world):
+    class Trickle(BaseHTTPRequestHandler):
+        def do_POST(self):
+            self.send_response(200)
+            self.end_headers()
+            with suppress(ConnectionError):
+                for _ in range(100):
+                    self.wfile.write(b" ")
+                    time.sleep(0.05)
+                self.wfile.write(b'{"choices": [{"message": {"content": "At last."}}]}')
+
+    with HTTPServer(("127.0.0.1", 0), Trickle) as server:
+        threading.Thread(target=server.handle_request, daemon=True).start()
+        world.deploy(request_seconds=1, model_url=f"http://127.0.0.1:{server.server_port}")
+        assert world.member.post_chat("Hi").status == 202
+
+
+def test_a_turn_that_kills_every_worker_ends_and_frees_its_conversation(world):
+    first, healthy = world.say("Hi", None, "Hello."), world.tap
+
+    def tap(name, request, perform):
+        answer = perform()
+        if name == "put_item" and '"status":"running"' in str(request) and '"attempts":6' not in str(request):
+            raise Crash
+        return answer
+
+    world.tap = tap
+    with suppress(Crash):
+        world.say("Boom", first)
+    for _ in range(5):
+        with suppress(Crash):
+            world.wait(minutes=2)
+    world.tap = healthy
+
+    assert "Your message is saved" in world.member.messages(first)[-1]
+    assert world.say("Again", first, "Hello again.")["reply"] == "Hello again."

@@ -8,11 +8,11 @@ from sayso.actions.action import Action, action_key
 from sayso.actions.asking import Question
 from sayso.actions.ledger import Ledger
 from sayso.actions.outcomes import Outcomes
-from sayso.actions.status import UNDER_WAY, Status
+from sayso.actions.status import DECLINED, UNDER_WAY, Status
 from sayso.actions.task import Task
 from sayso.actions.workbench import Workbench, as_json, contained, for_people
 from sayso.core import clock
-from sayso.core.errors import ToolError
+from sayso.core.errors import RecordError, ToolError
 from sayso.core.policies import Ask, Deny
 from sayso.identity.caller import Caller
 from sayso.identity.directory import Directory
@@ -22,7 +22,6 @@ from sayso.store import Key, Put, retrying
 
 log = logging.getLogger(__name__)
 
-QUEUE_CHECK = timedelta(minutes=5)  # the action ahead wakes this one; this is only the safety net
 READ_BACK = timedelta(seconds=10)
 
 
@@ -65,8 +64,9 @@ class Executor:
 
     def _start(self, action: Action) -> Action:
         try:
-            if self._must_wait(action):
-                action.due = clock.now() + QUEUE_CHECK
+            if ahead := self._ahead_of(action):
+                # The action ahead wakes this one. This is the safety net, slow only behind a person.
+                action.due = clock.now() + timedelta(seconds=300 if any(a.waiting for a in ahead) else 15)
                 self.ledger.save(action)
                 return action
             task = self._task(action)
@@ -81,13 +81,18 @@ class Executor:
             return action
         return self._send(action, task)
 
-    def _must_wait(self, action: Action) -> bool:
+    def _ahead_of(self, action: Action) -> list[Action]:
+        """The earlier actions of its step that it must wait for. Raises if one of them rules it out."""
         earlier = self.ledger.get_many(action.thread.tenant, action.group[: action.group.index(action.id)])
         for other in earlier.values():
-            if other.status in (Status.FAILED, Status.UNKNOWN):
-                how = "failed" if other.status is Status.FAILED else "could not be confirmed"
+            # Nobody has said that an unasked write still makes sense without the one before it.
+            declined = other.status in (*DECLINED, Status.DENIED) and not action.approval
+            if declined or other.status in (Status.FAILED, Status.UNKNOWN):
+                how = {Status.FAILED: "failed", Status.UNKNOWN: "could not be confirmed"}.get(
+                    other.status, "did not run"
+                )
                 raise ToolError(f"It was not tried, because the step before it {how}: {other.summary}")
-        return any(other.status in UNDER_WAY for other in earlier.values())
+        return [other for other in earlier.values() if other.status in UNDER_WAY]
 
     def _task(self, action: Action) -> Task:
         tenant = action.thread.tenant
@@ -123,6 +128,8 @@ class Executor:
                 task.context(self.workbench.records(task.caller, Mode.DIRECT)), task.values()
             )
         except ToolError as error:
+            if isinstance(error, RecordError):  # ours, so it says nothing of what the tool did before it
+                return self.outcomes.look(action, task, None, last=True)
             if action.claims == 1:
                 return self.outcomes.fail(action, error)
             # "Already refunded", said to a second attempt, is no proof that the first one failed.

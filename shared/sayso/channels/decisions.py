@@ -25,11 +25,10 @@ class Verdict(Body):
 
 class Seen(Body):
     revision: int = Field(strict=True, description="The revision that the person saw.")
-    arguments: dict[str, JsonValue] | None = Field(default=None, description="Approve with these changed.")
 
 
 class DecisionRequest(Verdict, Seen):
-    pass
+    arguments: dict[str, JsonValue] | None = Field(default=None, description="Approve with these changed.")
 
 
 class SeenAction(Seen):
@@ -66,19 +65,21 @@ def routes(api: Api) -> None:
     def view(action: Action) -> ActionView:
         return ActionView.of(action, api.caller.user)
 
-    def decide_one(id: str, verdict: Verdict, seen: Seen) -> Action:
+    def decide_one(
+        id: str, verdict: Verdict, seen: Seen, arguments: dict[str, JsonValue] | None = None
+    ) -> Action:
         decision = Decision(
             verdict=verdict.decision,
             reason=verdict.reason,
             revision=seen.revision,
-            arguments=seen.arguments,
+            arguments=arguments,
             channel="api",
         )
         return services.decisions.decide(api.caller, id, decision)
 
     @api.post("/v1/actions/<id>/decision", summary="Approve, edit or reject", responses=an_action)
     def decide(id: str, body: DecisionRequest) -> Answer:
-        return answer(view(decide_one(id, body, body)))
+        return answer(view(decide_one(id, body, body, body.arguments)))
 
     @api.post(
         "/v1/decisions",

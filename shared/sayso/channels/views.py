@@ -4,6 +4,7 @@ from datetime import datetime
 from typing import Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, JsonValue
+from pydantic_core import to_json
 
 from sayso.actions.action import Action, Event, Grounds
 from sayso.actions.receipts import status_line
@@ -58,6 +59,12 @@ class ActionView(View):
             }
         )
 
+    def brief(self) -> Self:
+        """For an answer that cannot be paged, and must stay within Lambda's 6 MB."""
+        if len(to_json(self.result)) > 50_000:
+            self.result = {"omitted": f"It is large. GET /v1/actions/{self.id} has it whole."}
+        return self
+
 
 class ActionList(View):
     items: list[ActionView]
@@ -78,7 +85,7 @@ class TurnView(View):
             turn_id=entry.id,
             status=entry.status,
             reply=entry.reply,
-            actions=[ActionView.of(action, viewer) for action in actions],
+            actions=[ActionView.of(action, viewer).brief() for action in actions],
         )
 
 

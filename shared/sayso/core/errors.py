@@ -22,7 +22,11 @@ class ToolError(SaysoError):
     """A definite failure, with a message for people. Raise it only when nothing was changed."""
 
 
-class Duplicate(ToolError):
+class RecordError(ToolError):
+    """`ctx.records` refused a change."""
+
+
+class Duplicate(RecordError):
     """Another record already has this id or unique key."""
 
 

@@ -4,10 +4,13 @@ import json
 import random
 import time
 from collections.abc import Callable
+from contextlib import closing
 from typing import Any
 
+import httpx2
 from pydantic_core import to_json
 
+from sayso.core.clock import Deadline
 from sayso.core.errors import ModelError, OutOfTime
 from sayso.core.text import storable
 from sayso.models.base import ModelReply, ModelRequest, ToolCall
@@ -71,12 +74,18 @@ class OpenAIChat:
         if left <= 0:
             raise OutOfTime
         timeout = openai.Timeout(min(left, LONGEST_CALL), connect=min(left, 3.0))
+        call = Deadline.after(min(left, LONGEST_CALL))
         try:
             # The low-level call, given bytes, spares the SDK's typed resources and its walks of the body.
-            answer = self._client.post(
-                "/chat/completions", content=to_json(body), cast_to=bytes, options={"timeout": timeout}
+            response = self._client.post(
+                "/chat/completions",
+                content=to_json(body),
+                cast_to=httpx2.Response,
+                stream=True,
+                options={"timeout": timeout},
             )
-        except openai.APIConnectionError as error:
+            answer = _read(response, call)
+        except (openai.APIConnectionError, httpx2.HTTPError) as error:
             if request.deadline.left <= 0:
                 raise OutOfTime from error
             raise ModelError("the model could not be reached", retry_after=0) from error
@@ -86,6 +95,17 @@ class OpenAIChat:
             return _reply(json.loads(answer))
         except (ValueError, LookupError, TypeError, AttributeError) as error:
             raise ModelError("the model's answer was not a chat completion", retry_after=0) from error
+
+
+def _read(response: httpx2.Response, deadline: Deadline) -> bytearray:
+    """A timeout counts from each read, and some providers send spaces for as long as the model takes."""
+    body = bytearray()
+    with closing(response):
+        for chunk in response.iter_bytes():
+            if deadline.left <= 0:
+                raise httpx2.ReadTimeout("The answer took too long")
+            body += chunk
+    return body
 
 
 def _refusal(error: openai.APIStatusError) -> ModelError:

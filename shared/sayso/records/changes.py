@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from sayso.core.errors import ToolError
+from sayso.core.errors import RecordError
 from sayso.records.layout import Row
 from sayso.store import Add, Check, Delete, Key, Placed, Put, Store, Write
 from sayso.store.writes import new_stamp
@@ -44,7 +44,7 @@ class Changes:
     def write(self, row: Row) -> None:
         """Stage a record in place of its earlier version, with all of its copies."""
         if len(row.model_dump_json().encode()) > LARGEST_RECORD:
-            raise ToolError(f"That is too much to store: a record holds {LARGEST_RECORD:,} bytes at most.")
+            raise RecordError(f"That is too much to store: a record holds {LARGEST_RECORD:,} bytes at most.")
         before = self.read(row.at)
         self.rows |= dict.fromkeys(Key(row.at.pk, sk) for sk in (before.copies if before else ()))
         self.rows |= {Key(row.at.pk, sk): row for sk in (row.at.sk, *row.copies)}
@@ -70,7 +70,7 @@ class Changes:
             writes.append(Put(placed, blind=key not in self._relied_on, stamp=stamp))
             size += len(placed.model_dump_json().encode())
         if len(writes) > MOST_WRITES or size > MOST_BYTES:
-            raise ToolError("That touches too many records to do in one step. Ask for a part of it.")
+            raise RecordError("That touches too many records to do in one step. Ask for a part of it.")
         return writes
 
     def _stamp(self, key: Key) -> str | None:

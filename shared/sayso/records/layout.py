@@ -11,7 +11,7 @@ from typing import Any
 from pydantic import JsonValue, TypeAdapter, ValidationError
 from pydantic_core import to_json
 
-from sayso.core.errors import DefinitionError, ToolError, explain
+from sayso.core.errors import DefinitionError, RecordError, explain
 from sayso.core.record import R, Record
 from sayso.records.ordering import END, encode
 from sayso.store import Key, Placed, Span, join, tenant_partition, user_partition
@@ -96,7 +96,7 @@ class Places:
         layout = kind.__layout__
         sk = join("record", layout.name, shelf, name, "") + values
         if len(sk.encode()) > LONGEST_KEY:
-            raise ToolError(f"That is too long for a key of {layout.name}: the limit is about 900 bytes.")
+            raise RecordError(f"That is too long for a key of {layout.name}: the limit is about 900 bytes.")
         return Key(self.partition(layout.scope, layout.name), sk)
 
 

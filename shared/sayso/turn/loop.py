@@ -28,7 +28,6 @@ MOST_STEPS = 20
 MOST_TOKENS = 400_000
 MOST_MISTAKES = 3
 MOST_FOLLOW_UPS = 25
-MOST_ATTEMPTS = 5
 LONGEST_ANSWER = 32_000
 
 KEPT = "Your message is saved; please try again in a moment."
@@ -47,8 +46,6 @@ class Loop:
         """Work until the entry has ended, or has been put back in the queue."""
         entry = self.entry
         try:
-            if entry.attempts > MOST_ATTEMPTS:
-                raise GiveUp(f"{UNEXPECTED} {KEPT}")
             while not self._settle():  # a retried turn goes on from its last stored step
                 yield from self._ask_model()
         except OutOfTime:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
 
 from sayso.actions.action import Action
+from sayso.actions.links import without_links
 from sayso.actions.receipts import for_model, status_line
 from sayso.conversations.entries import Entry, Step
 from sayso.conversations.log import WINDOW
@@ -71,7 +72,7 @@ def _exchanges(entries: Sequence[Entry], actions: Mapping[str, Action]) -> Itera
     call_ids: set[str] = set()
     for entry in entries:
         if entry.message:
-            yield {"role": "user", "content": entry.message}
+            yield {"role": "user", "content": without_links(entry.message)}
         own = [(entry.number, index) for index in range(len(entry.steps))]
         places = [entry.follows] if entry.follows in steps else []
         places += [place for place in own if place not in moved]

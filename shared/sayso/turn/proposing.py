@@ -31,6 +31,8 @@ class Proposer:
     tainted: bool
     """Whether untrusted text was in the prompt from which the model made this step."""
     group: list[str] = field(default_factory=list)
+    out_of_step: bool = False
+    """Whether an earlier call of this step is not in the group, so that later ones cannot wait for it."""
 
     def propose(self, call: Call, tool: AnyWrite, arguments: Arguments, position: int) -> None:
         """Gives the call an action or a result, or raises ToolError."""
@@ -58,6 +60,7 @@ class Proposer:
             call.result = ToolResult.failed(
                 tool.name, UNANNOUNCED if held[0] is Status.SHADOWED else f"{held[1]} {UNANNOUNCED}"
             ).for_model()
+            self.out_of_step = True
             return
         twins = [
             a
@@ -71,6 +74,7 @@ class Proposer:
                 and twin.id not in self.group
             ):
                 call.action_id = twin.id  # saying it again changes nothing
+                self.out_of_step = True
                 return
         if len(scene.desk.state.open_actions) + len(self.group) >= MOST_OPEN_ACTIONS:
             raise ToolError(
@@ -126,6 +130,8 @@ class Proposer:
         # By the draft's name, so that it also holds for an undo, which is offered in every mode.
         if self.scene.caller.rollout(self.scene.assistant.name, draft.tool).mode != "on":
             return "The rollout asks first."
+        if self.out_of_step:
+            return "A change before it in its step has not run."
         desk = self.scene.desk
         for earlier in desk.actions_of(sorted(desk.request_action_ids)):
             if earlier.tool == draft.tool and earlier.status is Status.REJECTED:

@@ -13,18 +13,20 @@ from sayso.conversations.inbox import Inbox, Lease
 from sayso.core.assistant import Assistant, find_assistant
 from sayso.core.clock import Deadline
 from sayso.core.errors import Invalid, TooLarge, Unavailable
+from sayso.core.result import UNEXPECTED
 from sayso.identity.caller import Caller
 from sayso.identity.directory import Directory
 from sayso.models.base import Model
 from sayso.store import Key
 from sayso.turn.desk import Desk, Fenced, Storage
 from sayso.turn.events import Ended, Event
-from sayso.turn.loop import Loop
+from sayso.turn.loop import KEPT, Loop
 from sayso.turn.scene import Scene
 
 log = logging.getLogger(__name__)
 
 LONGEST_MESSAGE = 32_000
+MOST_ATTEMPTS = 5
 
 
 @dataclass(frozen=True)
@@ -73,7 +75,9 @@ class Turns:
             return
         entry = lease.entry
         caller = self.directory.caller(entry.thread.tenant, entry.thread.user)
-        if caller and entry.assistant in self.assistants and not lease.state.deleted_at:
+        if entry.attempts > MOST_ATTEMPTS:
+            self.storage.ledger.abandon_turn(key, f"{UNEXPECTED} {KEPT}")
+        elif caller and entry.assistant in self.assistants and not lease.state.deleted_at:
             deque(self._run(caller, self.assistants[entry.assistant], lease, deadline), maxlen=0)
             if entry.open:
                 return
