@@ -180,7 +180,7 @@ def test_a_passing_failure_of_the_model_is_retried(world):
 
 def test_a_turn_that_would_outlive_its_request_goes_on_from_the_queue(world):
     world.deploy(request_seconds=0.3)
-    world.model.will(lambda _: time.sleep(1) or "Too late.", "Hello.")
+    world.model.otherwise = lambda _: time.sleep(0.6) or "Hello."
     accepted = world.member.post_chat("Hi")
     assert (accepted.status, accepted.json["reply"]) == (202, None)
 
