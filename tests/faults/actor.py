@@ -55,6 +55,20 @@ class Actor:
         assert answer.status == 200, answer.text
         self.expect(action, "succeeded")
 
+    def undo(self, action):
+        self.consent(action, reversal=True)
+        path = f"/v1/actions/{action['id']}"
+        while (answer := self.member.request("POST", f"{path}/undo")).status >= 500:
+            yield
+            # Asking again after an undo has failed would start a second one.
+            for event in (yield from self.read(path))["history"]:
+                if event["event"] == "undo proposed":
+                    self.expect({"id": event["note"]}, "succeeded")
+                    return
+        # It is refused if the bank cannot be asked whether the payment still stands.
+        if not (answer.status == 409 and self.case.fired):
+            self.expect(answer.ok(), "succeeded")
+
     def outcome(self, action):
         while True:
             yield

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from tests.faults.calls import STALLS
+from tests.faults.calls import STALLS, TIMEOUTS
 
 OPEN = ("pending", "approved", "running")
 DONE = ("succeeded", "undone")
@@ -27,22 +27,28 @@ def unapproved(facts):
 
 
 def lost(facts):
-    """Every decision is carried out, unless a fault struck where the write cannot safely be made again."""
     actions = {action.id: action for action in facts.actions}
     for id, expected in facts.case.expected.items():
         if not (action := actions.get(id)):
             yield f"{id} is gone"
-        elif expected != ("succeeded" if action.status in DONE else action.status):
-            excuse = {"verified": "failed", "blind": "unknown"}.get(action.tool)
-            held_back = action.status == "failed" and any(
-                actions[other].status in ("failed", "unknown")
-                for other in action.group[: action.group.index(id)]
-            )
-            struck = any(point.call.function == "tools" for point, _ in facts.case.fired)
-            begun = action.claims or action.undoes  # an undo begins by asking the bank
-            if expected != "succeeded" or not (held_back or (struck and begun and action.status == excuse)):
-                yield f"{id} is {action.status}, not {expected}"
+        elif expected != ("succeeded" if action.status in DONE else action.status) and not (
+            expected == "succeeded" and (_interrupted(facts, action) or _held_back(actions, action))
+        ):
+            yield f"{id} is {action.status}, not {expected}"
     yield from (f"{id} was never shown to its user" for id in actions.keys() - facts.case.expected.keys())
+
+
+def _interrupted(facts, action):
+    """A fault struck a write that had begun, and that cannot safely be made again."""
+    struck = any(point.call.function == "tools" for point, _ in facts.case.fired)
+    begun = action.claims or action.undoes  # an undo begins by asking the bank
+    return struck and begun and (action.tool, action.status) in (("verified", "failed"), ("blind", "unknown"))
+
+
+def _held_back(actions, action):
+    before = (actions[id] for id in action.group[: action.group.index(action.id)])
+    events = {event.event for other in before for event in other.history}
+    return action.status == "failed" and not events.isdisjoint({"failed", "unknown"})
 
 
 def stranded(facts):
@@ -55,15 +61,21 @@ def stranded(facts):
 
 
 def unanswered(facts):
+    # A turn that is already on the queue, and waits for a tool in vain, says so and stops.
+    timed_out = any(
+        (point.call.trigger, point.call.operation) == ("queue", "Invoke") and fault in TIMEOUTS
+        for point, fault in facts.case.fired
+    )
     for turn in facts.turns:
-        if turn.status != "done" or (turn.message and not turn.reply):
+        ended = turn.status == "done" or (turn.status == "failed" and timed_out)
+        if not ended or (turn.message and not turn.reply):
             yield f"turn {turn.id} is {turn.status}: {turn.reply}"
 
 
 def false_status(facts):
     undone = {action.undoes for action in facts.actions if action.status == "succeeded"}
     for action in facts.actions:
-        landed = _landed(facts, action)
+        landed = facts.landed(action)
         if action.status == "unknown" and action.tool == "blind":
             continue
         if action.status == "unknown" or landed != (action.status in DONE):
@@ -74,7 +86,7 @@ def false_status(facts):
 
 def wrong_receipt(facts):
     for action in facts.actions:
-        told, landed = _told(facts, action), _landed(facts, action)
+        told, landed = _told(facts, action), facts.landed(action)
         last = "unknown" if action.status == "unknown" else "done" if landed else "not done"
         # On Lambda no sender outlives its claim. One that does here is found absent, and then corrects that.
         allowed = [[last], ["unknown", last]] if last != "unknown" else [[last]]
@@ -82,10 +94,6 @@ def wrong_receipt(facts):
             allowed += [["not done", "done"], ["unknown", "not done", "done"]]
         if told not in allowed:
             yield f"{action.id} is {action.status}, and its user was told {told}"
-
-
-def _landed(facts, action):
-    return any(payment.action == action.id for payment in facts.payments)
 
 
 def _told(facts, action):
@@ -108,26 +116,3 @@ CHECKS = (duplicate, unapproved, lost, stranded, unanswered, false_status, wrong
 
 def violations(facts):
     return [(check.__name__, f"{facts.case}: {finding}") for check in CHECKS for finding in check(facts)]
-
-
-def report(all_facts):
-    """Print the figures, and return whether every promise held."""
-    found = [violation for facts in all_facts for violation in violations(facts)]
-    for name, finding in found[:50]:
-        print(f"{name.upper()} {finding}")
-    actions = [action for facts in all_facts for action in facts.actions]
-    _tally("Faults", [fault for facts in all_facts for _, fault in facts.case.fired])
-    _tally("Faults by function", [point.call.function for f in all_facts for point, _ in f.case.fired])
-    for tool in sorted({action.tool for action in actions}):
-        _tally(f"Actions of `{tool}`", [action.status for action in actions if action.tool == tool])
-    unknown = [_landed(f, action) for f in all_facts for action in f.actions if action.status == "unknown"]
-    _tally("Unknown", ["landed" if landed else "did not land" for landed in unknown])
-    print(f"{len(actions):,} actions, {sum(len(facts.payments) for facts in all_facts):,} effects")
-    names = Counter(name for name, _ in found)
-    print(", ".join(f"{names[check.__name__]} {check.__name__.replace('_', ' ')}" for check in CHECKS))
-    return not found
-
-
-def _tally(title, things):
-    parts = ", ".join(f"{times:,} {name}" for name, times in Counter(things).most_common())
-    print(f"{title}: {len(things):,} ({parts})")

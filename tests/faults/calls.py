@@ -25,6 +25,7 @@ class Fault(StrEnum):
 
 
 STALLS = {Fault.STALL_BEFORE, Fault.STALL_AFTER, Fault.SABOTAGE}
+TIMEOUTS = {Fault.LOSE_ANSWER, Fault.LOSE_ONE_ANSWER}
 
 
 class Call(NamedTuple):

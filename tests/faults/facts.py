@@ -22,6 +22,9 @@ class Facts:
     counted: int | None = None
     """The counter that a records-only payment raises."""
 
+    def landed(self, action):
+        return any(payment.action == action.id for payment in self.payments)
+
 
 def gather(stage, cases):
     facts = {case.reference: Facts(case, list(case.payments)) for case in cases}

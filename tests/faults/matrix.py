@@ -8,6 +8,7 @@ from tests.faults import audit
 from tests.faults.calls import READS, STALLS, TABLE_WRITES, Fault
 from tests.faults.case import Case, Point, Story
 from tests.faults.facts import gather
+from tests.faults.report import report
 from tests.faults.stage import open_stage
 from tests.faults.stories import RECOVERIES, STORIES
 
@@ -102,7 +103,7 @@ def main():
         facts = gather(stage, rehearsals + played)
 
     controls = [each for each in facts if each.case.suffered([Fault.SABOTAGE])]
-    held = audit.report([each for each in facts if each not in controls])
+    held = report([each for each in facts if each not in controls])
     caught = any(any(audit.duplicate(each)) for each in controls)
     print(f"A claim without its condition was {'caught' if caught else 'NOT CAUGHT'} paying twice")
     for cell in missed:

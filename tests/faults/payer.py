@@ -11,7 +11,7 @@ POLICIES = {
     "nobody": Auto(),
     "member": Ask(),
     "manager": Ask(role="manager"),
-    "member, at once": Ask(expires=timedelta(minutes=1)),
+    "member, at once": Ask(expires=timedelta(minutes=5)),
 }
 
 

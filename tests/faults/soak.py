@@ -6,10 +6,10 @@ import time
 from collections import Counter
 from random import Random
 
-from tests.faults import audit
 from tests.faults.calls import READS
 from tests.faults.case import Case
 from tests.faults.facts import gather
+from tests.faults.report import report
 from tests.faults.stage import open_stage
 from tests.faults.stories import RACES, STORIES
 
@@ -52,7 +52,7 @@ def main():
         facts = gather(stage, cases)
     stories = Counter(case.story.tell.__name__ for case in cases)
     print(f"Seed {options.seed}: {len(cases):,} cases over {options.tenants} tenants, {dict(stories)}")
-    return audit.report(facts)
+    return report(facts)
 
 
 if __name__ == "__main__":

@@ -53,12 +53,7 @@ def undone(actor):
     [action] = yield from actor.propose("member")
     yield from actor.approve(action)
     if (yield from actor.outcome(action)) == "succeeded":
-        actor.consent(action, reversal=True)
-        answer = yield from insist(lambda: actor.member.request("POST", f"/v1/actions/{action['id']}/undo"))
-        if answer.status == 409:
-            assert actor.case.fired, answer.text  # the bank could not be asked whether it still stands
-        else:
-            actor.expect(answer.ok(), "succeeded")
+        yield from actor.undo(action)
 
 
 def approved_backwards(actor):
