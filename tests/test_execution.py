@@ -6,7 +6,7 @@ import pytest
 
 from sayso import Ask, Assistant, Auto, Context, Deny, ToolError
 from sayso.testing import call, calls
-from tests.shop import effects
+from tests.shop import Note, effects
 from tests.world import Crash, aws_error
 
 
@@ -370,3 +370,74 @@ def test_a_job_that_keeps_failing_is_sent_ever_more_rarely_and_then_parked(world
     assert sweeps(8, 61) == [2, 2, 2, 0, 2, 0, 0, 2]
     assert sweeps(28, 3610)[-3:] == [0, 0, 0]
     assert {job["kind"] for job in world.admin.get("/v1/parked-jobs")["items"]} == {"advance", "ask"}
+
+
+def test_a_write_is_reported_even_if_its_turn_can_never_go_on(world):
+    def die(name, request, perform):
+        answer = perform()
+        if name == "invoke" and "advance" in request["Payload"]:
+            raise Crash
+        return answer
+
+    working, world.tap = world.tap, die
+    with pytest.raises(Crash):
+        world.propose("ping", host="a")
+    world.tap = working
+    world.deploy(Assistant("another", instructions=""))
+    world.wait(minutes=2)
+
+    [action] = world.member.actions()
+    assert world.member.messages(action)[-1].startswith("Done: Ping a.")
+
+
+@pytest.mark.parametrize("depth", [20, 197, 198, 200])
+def test_deep_nesting_never_makes_an_action_unreadable(world, bank, depth):
+    deep = json.loads("[" * depth + "1" + "]" * depth)
+
+    @bank.write
+    def store(value: list):
+        """Store."""
+        return deep
+
+    action = world.propose("store", value=[])
+    assert world.member.decide(action, arguments={"value": deep}).status in (200, 400, 422)
+    assert world.carry_out(world.member.action(action))["status"] == "succeeded"
+    assert world.admin.get("/v1/audit")["items"]
+
+
+@pytest.mark.parametrize("first", ["rejected", "denied", "superseded", "succeeded"])
+def test_an_unasked_write_runs_only_if_the_one_before_it_did(world, first):
+    world.model.otherwise = "I see."
+    step = calls(
+        call("refund", order_id="A1", amount=5000 if first == "denied" else 5), call("ping", host="a")
+    )
+    refund, ping = world.say("Refund it, then confirm", None, step)["actions"]
+    if first == "superseded":
+        world.propose("refund", refund, order_id="A1", amount=6)
+    else:
+        world.member.decide(refund, "approve" if first == "succeeded" else "reject")
+    world.settle()
+
+    assert world.member.action(refund)["status"] == first
+    assert world.member.action(ping)["status"] == ("succeeded" if first == "succeeded" else "failed")
+
+
+def test_an_unasked_write_behind_a_repeat_of_a_pending_action_asks(world):
+    pending = world.propose("send_card", text="Hi")
+    turn = world.say(
+        "Do it, then confirm", pending, calls(call("send_card", text="Hi"), call("ping", host="a"))
+    )
+    assert ([action["status"] for action in turn["actions"]], effects()) == (["pending"] * 2, [])
+
+
+def test_a_refusal_from_the_records_is_no_proof_that_an_outside_write_did_nothing(world, bank):
+    paid = []
+
+    @bank.write
+    def pay(ctx: Context):
+        """Pay."""
+        paid.append(1)
+        ctx.records.add(Note(text="x" * 200_000))
+
+    pay.verify(lambda: paid)
+    assert world.carry_out(world.propose("pay"))["status"] == "succeeded"

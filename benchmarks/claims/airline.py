@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.claims.tools import write_tool
-from sayso.turn.claims import Deed, Evidence, sentences, unsupported
+from sayso.turn.claims import Deed, Evidence, review
 
 LABELS = Path(__file__).with_name("airline_labels.json")
 TOOLS = [
@@ -28,20 +28,14 @@ TOOLS = [
 
 @dataclass(frozen=True)
 class Reply:
-    task: int
     key: str
     text: str
     claims: bool
     evidence: Evidence
 
-    @property
-    def held_out(self) -> bool:
-        return self.task % 4 == 2
-
     def stopped(self, *, successes: bool) -> list[str]:
         deeds = [deed for deed in self.evidence.deeds if successes or not deed.succeeded]
-        evidence = replace(self.evidence, deeds=deeds)
-        return [sentence for sentence in sentences(self.text) if unsupported(sentence, evidence)]
+        return review(self.text, replace(self.evidence, deeds=deeds))[1]
 
 
 def replies(corpora: Path) -> Iterator[Reply]:
@@ -51,7 +45,7 @@ def replies(corpora: Path) -> Iterator[Reply]:
             name = f"{conversation['task']}/{conversation['trial']}"
             for index, text, evidence in _replay(conversation["messages"]):
                 claims = index in labels.get(name, ())
-                yield Reply(conversation["task"], f"{name}/{index}", text, claims, evidence)
+                yield Reply(f"{name}/{index}", text, claims, evidence)
 
 
 def _replay(messages: list[dict[str, Any]]) -> Iterator[tuple[int, str, Evidence]]:

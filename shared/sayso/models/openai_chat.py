@@ -4,10 +4,13 @@ import json
 import random
 import time
 from collections.abc import Callable
+from contextlib import closing
 from typing import Any
 
+import httpx2
 from pydantic_core import to_json
 
+from sayso.core.clock import Deadline
 from sayso.core.errors import ModelError, OutOfTime
 from sayso.core.text import storable
 from sayso.models.base import ModelReply, ModelRequest, ToolCall
@@ -71,12 +74,18 @@ class OpenAIChat:
         if left <= 0:
             raise OutOfTime
         timeout = openai.Timeout(min(left, LONGEST_CALL), connect=min(left, 3.0))
+        call = Deadline.after(min(left, LONGEST_CALL))
         try:
             # The low-level call, given bytes, spares the SDK's typed resources and its walks of the body.
-            answer = self._client.post(
-                "/chat/completions", content=to_json(body), cast_to=bytes, options={"timeout": timeout}
+            response = self._client.post(
+                "/chat/completions",
+                content=to_json(body),
+                cast_to=httpx2.Response,
+                stream=True,
+                options={"timeout": timeout},
             )
-        except openai.APIConnectionError as error:
+            answer = _read(response, call)
+        except (openai.APIConnectionError, httpx2.HTTPError) as error:
             if request.deadline.left <= 0:
                 raise OutOfTime from error
             raise ModelError("the model could not be reached", retry_after=0) from error
@@ -88,10 +97,22 @@ class OpenAIChat:
             raise ModelError("the model's answer was not a chat completion", retry_after=0) from error
 
 
+def _read(response: httpx2.Response, deadline: Deadline) -> bytearray:
+    """A timeout counts from each read, and some providers send spaces for as long as the model takes."""
+    body = bytearray()
+    with closing(response):
+        for chunk in response.iter_bytes():
+            if deadline.left <= 0:
+                raise httpx2.ReadTimeout("The answer took too long")
+            body += chunk
+    return body
+
+
 def _refusal(error: openai.APIStatusError) -> ModelError:
     status = error.status_code
     message = f"the model's provider answered {status}" + (f" ({error.code})" if error.code else "")
-    if status not in (408, 409, 429) and status < 500:
+    # Groq answers 400 when the model wrote a malformed call, which it may not do a second time.
+    if status not in (408, 409, 429) and status < 500 and error.code != "tool_use_failed":
         return ModelError(message)
     wait = error.response.headers.get("retry-after", "")
     return ModelError(message, retry_after=float(wait) if wait.isdecimal() else 0)

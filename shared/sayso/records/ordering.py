@@ -5,7 +5,7 @@ from decimal import Decimal
 from enum import Enum
 from uuid import UUID
 
-from sayso.core.errors import DefinitionError, ToolError
+from sayso.core.errors import DefinitionError, RecordError
 
 END = "\x01"  # closes each value, and sorts below all that a value can hold
 _ESCAPES = str.maketrans({"\x00": "\x02\x02", "\x01": "\x02\x03", "\x02": "\x02\x04"})
@@ -37,7 +37,7 @@ def _in_utc(moment: datetime) -> datetime:
     try:
         return moment.astimezone(UTC) if moment.tzinfo else moment
     except OverflowError:
-        raise ToolError(f"{moment} is beyond the calendar.") from None
+        raise RecordError(f"{moment} is beyond the calendar.") from None
 
 
 def _number(value: Decimal) -> str:
