@@ -26,7 +26,7 @@ target = pathlib.Path(sys.argv[sys.argv.index("--target") + 1])
 for name in ["pydantic", "payments"] if "payments>=2" in sys.argv else ["pydantic"]:
     (info := target / f"{name}-1.dist-info").mkdir(parents=True)
     (target / f"{name}.py").touch()
-    (info / "METADATA").write_text(f"Name: {name}")
+    (info / "METADATA").write_text(f"Name: {name}\\nVersion: 1")
     (info / "RECORD").write_text(f"{name}.py,,\\n{info.name}/METADATA,,\\n{info.name}/RECORD,,")
 pathlib.Path("../asked-of-pip").write_text(json.dumps(sys.argv))
 """
@@ -45,6 +45,7 @@ KEPT_BACK = {
     **dict.fromkeys([".sayso/keys.json", "state/stack.log", "state/keys.json", "samconfig.toml"], ""),
 }
 STAND_INS = {
+    "payments-2.dist-info/METADATA": "Name: payments\nVersion: 2",
     "pip/__init__.py": "",
     "pip/__main__.py": PIP,
     "sam": '#!/bin/sh\necho "$@" >../asked-of-sam\nexit 3',
@@ -92,7 +93,9 @@ def test_the_projects_layer_holds_its_code_and_own_dependencies_and_nothing_else
     layer = built.folder / "project/python"
     files = {str(path.relative_to(layer)) for path in layer.rglob("*.*") if path.is_file()}
 
-    assert {name for name in files if not name.endswith(".pyc")} == {*DEPLOYED, "payments.py"}
+    assert {name for name in files if not name.endswith(".pyc")} == {*DEPLOYED, "payments.py"} - {
+        "pyproject.toml"
+    }
 
 
 def test_pip_is_asked_for_what_an_extra_adds_but_not_for_sayso_or_its_developers_tools(built):
@@ -118,9 +121,13 @@ def test_only_the_listed_assistants_deploy_whatever_the_stack_had_before(built):
 
 
 def test_an_import_that_would_fail_on_aws_is_warned_of(built):
-    [warning] = built.done.stderr.splitlines()
+    [warning] = [line for line in built.done.stderr.splitlines() if "imports" in line]
 
     assert "shop/assistant.py imports pytest, which is not deployed" in warning
+
+
+def test_a_version_other_than_the_installed_one_is_warned_of(built):
+    assert "payments 1 is deployed, but 2 is installed here" in built.done.stderr
 
 
 def test_an_assistant_that_does_not_load_is_not_deployed(tmp_path):

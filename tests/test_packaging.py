@@ -91,12 +91,12 @@ def test_users_of_the_pool_can_neither_sign_up_nor_choose_their_tenant_or_email(
 
 def test_the_layer_pins_every_dependency_at_the_version_that_is_tested():
     def versions(path):
-        return {each.name: each.specifier for each in map(Requirement, pins(path))}
+        return {(each.name, each.specifier) for each in map(Requirement, pins(path))}
 
     layer = versions("layers/requirements.txt")
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
-    assert {Requirement(line).name for line in project["dependencies"]} <= layer.keys()
-    assert layer.items() <= versions("constraints.txt").items()
+    assert {Requirement(line).name for line in project["dependencies"]} <= dict(layer).keys()
+    assert layer <= versions("constraints.txt")
 
 
 def test_the_wheel_carries_the_template_and_all_that_it_names(installed):

@@ -5,11 +5,12 @@ from pathlib import Path
 
 from pathspec import GitIgnoreSpec
 
+from sayso.core.errors import SetupError
 from sayso.local.project.settings import Project
 
 Rules = list[tuple[Path, GitIgnoreSpec]]
 
-PRIVATE = [".*", "*.env", "samconfig.*"]
+PRIVATE = [".*", "*.env", "samconfig.*", "pyproject.toml"]
 CLUTTER = ["__pycache__/", "*.egg-info/", "node_modules/"]
 TESTS = ["tests/", "test/", "test_*.py", "*_test.py", "conftest.py"]
 NEVER = GitIgnoreSpec.from_lines(PRIVATE + CLUTTER + TESTS)  # No setting brings these back.
@@ -17,7 +18,7 @@ NEVER = GitIgnoreSpec.from_lines(PRIVATE + CLUTTER + TESTS)  # No setting brings
 MARKS = ("pyvenv.cfg", "conda-meta", "stack.log")
 
 
-def code_files(project: Project) -> Iterator[Path]:
+def code_files(project: Project) -> list[Path]:
     """What git would keep, less tests, hidden files, environments and the project's `exclude`."""
     own: Rules = [(project.root, GitIgnoreSpec.from_lines(project.settings.exclude))]
 
@@ -32,7 +33,10 @@ def code_files(project: Project) -> Iterator[Path]:
                 yield from walk(path, rules)
 
     above = [folder for folder in project.source.parents if _in_repository(folder, project)]
-    return walk(project.source, [rule for folder in above for rule in _gitignore(folder)])
+    try:
+        return list(walk(project.source, [rule for folder in above for rule in _gitignore(folder)]))
+    except PermissionError as error:
+        raise SetupError(f"Cannot read {error.filename}. If it is not code, `exclude` it.") from error
 
 
 def _in_repository(folder: Path, project: Project) -> bool:

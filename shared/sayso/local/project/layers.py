@@ -15,7 +15,7 @@ from tempfile import TemporaryDirectory
 from sayso.core.errors import SetupError
 from sayso.local.preflight import check_assistants
 from sayso.local.project.files import code_files
-from sayso.local.project.requirements import constraints, requirements
+from sayso.local.project.requirements import constraints, requirements, untested_versions
 from sayso.local.project.settings import Project
 from sayso.local.sources import stack_sources
 
@@ -68,7 +68,7 @@ def build_layers(project: Project, runtime: Path, own: Path) -> list[str]:
     for spec in project.settings.assistants:
         if absent(spec.partition(":")[0]):
             raise SetupError(f"{spec} would not be deployed: its file is ignored, or outside the project.")
-    return [
+    return [*untested_versions(own)] + [
         f"{file} imports {module}, which is not deployed. Is it missing from `dependencies`, or git-ignored?"
         for file, text in code.items()
         for module in filter(absent, _imports(text))

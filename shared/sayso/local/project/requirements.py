@@ -1,6 +1,7 @@
 """What pip is asked for, when it fills a project's layer."""
 
-from importlib.metadata import requires
+from collections.abc import Iterator
+from importlib.metadata import distributions, requires
 from pathlib import Path
 
 from packaging.requirements import InvalidRequirement, Requirement
@@ -31,6 +32,14 @@ def requirements(project: Project) -> list[str]:
 def constraints(pins: Path) -> str:
     """The runtime's own versions. No version of `sayso` will do: one on a registry is a stranger's."""
     return pins.read_text() + "sayso<0\n"
+
+
+def untested_versions(layer: Path) -> Iterator[str]:
+    """pip chooses afresh for Lambda, and goes back to an older version when the newest has no wheel."""
+    for package in distributions(path=[str(layer)]):
+        here = next(iter(distributions(name=package.name)), package)
+        if here.version != package.version:
+            yield f"{package.name} {package.version} is deployed, but {here.version} is installed here."
 
 
 def _of(extra: str) -> list[str]:
