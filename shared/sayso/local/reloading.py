@@ -5,7 +5,6 @@ import time
 from contextlib import suppress
 from importlib.util import cache_from_source
 from pathlib import Path
-from typing import NoReturn
 
 from sayso.core.errors import SetupError
 from sayso.core.text import visible
@@ -26,8 +25,8 @@ class Reloader:
         self._flags = flags
         self._seen = self._look()
 
-    def watch(self, stack: LocalStack) -> NoReturn:
-        while True:
+    def watch(self, stack: LocalStack) -> None:
+        while not stack.closed:
             time.sleep(PAUSE_SECONDS)
             stack.require_running()
             if changed := self._changes():
@@ -39,6 +38,8 @@ class Reloader:
             self._project = require_project(self._project.root)
             stack.serve(self._flags.within(self._project))
         except SetupError as error:
+            if stack.closed:  # The chat ended meanwhile.
+                return
             print(f"sayso: {visible(str(error).strip())}\nMend it and save.", file=sys.stderr, flush=True)
         else:
             print(f"Reloaded {', '.join(stack.assistants)}.", flush=True)
