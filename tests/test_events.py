@@ -63,4 +63,5 @@ def test_the_deliver_sample_emails_the_link(send, world):
 def test_the_sweeper_sample_sends_overdue_jobs_again(send, world):
     world.queue.clear()
     world.time.shift(timedelta(minutes=1))
-    assert send("sweeper")["sent"] == len(world.queue) > 0
+    assert send("sweeper")["sent"] == 2  # the question, and the start of the workflow
+    assert len(world.links("member")) == 1

@@ -1,14 +1,13 @@
 """Server keys, user tokens and webhooks."""
 
 import json
-import threading
-from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 from standardwebhooks import Webhook, WebhookVerificationError
 
 from sayso.testing import call
 from tests.client import Person
+from tests.receiver import receiving
 
 
 @pytest.fixture
@@ -74,20 +73,9 @@ def test_not_even_an_admin_can_do_what_takes_the_server_key(world):
 
 @pytest.fixture
 def receiver(world):
-    class Handler(BaseHTTPRequestHandler):
-        def do_POST(self):
-            http.received.append((self.rfile.read(int(self.headers["Content-Length"])), dict(self.headers)))
-            self.send_response(http.answers.pop(0) if http.answers else 204)
-            self.send_header("Location", "/elsewhere")
-            self.end_headers()
-
-    http = HTTPServer(("127.0.0.1", 0), Handler)
-    http.received, http.answers, http.url = [], [], f"http://127.0.0.1:{http.server_port}/events"
-    threading.Thread(target=http.serve_forever, args=(0.01,), daemon=True).start()
     world.deploy(private_hosts=True)
-    yield http
-    http.shutdown()
-    http.server_close()
+    with receiving() as receiver:
+        yield receiver
 
 
 def subscribe(server, receiver, **fields):

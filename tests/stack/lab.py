@@ -35,3 +35,25 @@ def count_items(ctx: Context) -> str:
 def break_down(ctx: Context) -> None:
     """Fail in a way that nobody planned."""
     raise ZeroDivisionError("the lab is on fire")
+
+
+@lab.job
+def ring(ctx: Context) -> None:
+    ctx.records.increment("rings", len(ctx.secret("LAB_TOKEN")))
+
+
+@lab.job(every=timedelta(hours=1))
+def tidy(ctx: Context) -> None:
+    ctx.records.increment("tidied", scope="tenant")
+
+
+@lab.write(summary="Ring soon", approval=Auto(), records_only=True)
+def ring_soon(ctx: Context) -> None:
+    """Schedule a job."""
+    ctx.later(ring, at=ctx.now + timedelta(seconds=1))
+
+
+@lab.write(summary="Count", approval=Auto(), records_only=True)
+def count(ctx: Context) -> list[int]:
+    """Say what the jobs have done."""
+    return [ctx.records.count("rings"), ctx.records.count("tidied", scope="tenant")]

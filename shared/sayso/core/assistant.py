@@ -121,7 +121,9 @@ class Assistant:
     def job(self, function: Any = None, /, *, every: timedelta | None = None) -> Any:
         """Declare work for `ctx.later`, or with `every`, work that recurs for each tenant."""
         if not (function is None or callable(function)):
-            raise DefinitionError(f"{self.name}: write @{self.name}.job, or @{self.name}.job(every=timedelta(...)).")
+            raise DefinitionError(
+                f"{self.name}: write @{self.name}.job, or @{self.name}.job(every=timedelta(...))."
+            )
 
         def register(function: Callable[..., Any]) -> AuthorJob:
             job = AuthorJob(self.name, function, every)

@@ -109,7 +109,9 @@ class WriteTool(Tool[P, T]):
         self.summary = self._text("summary", summary or self.name.replace("_", " ").capitalize())
         self.receipt = self._text("receipt", receipt, "result") if receipt else None
         if not (at is None or callable(at)):
-            raise DefinitionError(f"{self.name}: `at` takes a function of the arguments, as in at=lambda when: when.")
+            raise DefinitionError(
+                f"{self.name}: `at` takes a function of the arguments, as in at=lambda when: when."
+            )
         self.at = Hook(at, offered=self.run.names) if at else None
         self.policy = self._policy(Ask() if approval is None else approval)
 

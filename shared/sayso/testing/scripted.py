@@ -33,6 +33,8 @@ class ScriptedModel:
         self.script = deque(lines)
         self.otherwise = otherwise
         self.requests: list[Json] = []
+        self.authorization: str | None = None
+        """The header of the last request."""
         self._server = _Server(("127.0.0.1", 0), _Handler)
         self._server.model = self
         self.url = f"http://127.0.0.1:{self._server.server_port}/v1"
@@ -79,6 +81,7 @@ class _Handler(BaseHTTPRequestHandler):
     server: _Server
 
     def do_POST(self) -> None:
+        self.server.model.authorization = self.headers["Authorization"]
         status, body = self.server.model.answer(
             json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         )
