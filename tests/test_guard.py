@@ -1,6 +1,6 @@
 import pytest
 
-from sayso import Auto
+from sayso import Auto, ToolError
 from sayso.assistants.clinic import clinic
 from sayso.identity.caller import Rollout
 from sayso.testing import call, calls
@@ -156,3 +156,17 @@ def test_guided_mode_shows_a_record_as_code_wrote_it(world, bank):
 def test_guided_mode_is_checked_when_its_model_speaks_and_gets_no_repair(world, bank):
     world.deploy(bank, model_guided=True)
     assert (insist(world), len(world.model.requests)) == (NO_RECORD, 1)
+
+
+def test_a_tools_refusal_can_be_passed_on_in_its_own_words(world, bank):
+    refusal = "Order A1 has been refunded already."
+
+    @bank.write
+    def refund(order: str):
+        """Refund an order."""
+
+    @refund.check
+    def once():
+        raise ToolError(refusal)
+
+    assert world.say("Refund A1", None, call("refund", order="A1"), refusal)["reply"] == refusal

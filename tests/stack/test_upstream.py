@@ -46,6 +46,19 @@ def test_upstream_still_drops_gateway_responses(upstream):
     """)
 
 
+def test_upstream_still_drops_a_preflights_response(upstream):
+    assert upstream("""
+        import json
+        from ministack.services import apigateway_v1 as gateway
+
+        mock = {"type": "mock", "responses": {"default": {"statusCode": "200"}}}
+        spec = {"info": {}, "paths": {"/a": {"options": {"x-amazon-apigateway-integration": mock}}}}
+        resources = gateway._resources[gateway._import_rest_api(spec)].values()
+        methods = [method for resource in resources for method in resource["resourceMethods"].values()]
+        print(json.dumps([each["methodIntegration"].get("integrationResponses") or None for each in methods]))
+    """) == [None]
+
+
 def test_upstream_still_authorises_email_on_no_resource(upstream):
     resource = upstream("""
         import json

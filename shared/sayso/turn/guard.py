@@ -2,11 +2,13 @@
 
 from collections.abc import Mapping
 
+from pydantic_core import from_json
+
 from sayso.actions.action import Action
 from sayso.actions.receipts import status_line
 from sayso.actions.status import Status
 from sayso.models.base import Message
-from sayso.turn.claims import Deed, Evidence, review
+from sayso.turn.claims import Deed, Evidence, review, sentences
 from sayso.turn.offers import Offer
 from sayso.turn.scene import Scene
 
@@ -51,13 +53,15 @@ class Guard:
 
     def _review(self, text: str, actions: Mapping[str, Action]) -> tuple[str, list[str]]:
         desk = self._desk
-        results = (call.result or "" for entry in desk.window for step in entry.steps for call in step.calls)
+        results = [call.result or "" for entry in desk.window for step in entry.steps for call in step.calls]
+        refusals = [from_json(result)["error"] for result in results if result.startswith('{"success":false')]
         evidence = Evidence(
             tools=list(self._scene.assistant.tools.values()),
             deeds=[
                 self._deed(action) for action in sorted(actions.values(), key=lambda each: each.created_at)
             ],
             read=[result for result in results if result.startswith('{"success":true')],
+            refusals=[piece for refusal in refusals for piece in sentences(refusal)],
             message=desk.request[0].message or "",
         )
         return review(text, evidence)

@@ -8,7 +8,7 @@ import numpy as np
 from gguf import GGMLQuantizationType as Kind
 from gguf.utility import LocalTensor, SafetensorsLocal
 from numpy.typing import NDArray
-from tqdm import tqdm  # type: ignore[import-untyped]
+from tqdm import tqdm
 
 from sayso.core.errors import SetupError
 from sayso.local.embedded.llama import INSTEAD, LlamaConfig, read_config

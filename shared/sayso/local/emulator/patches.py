@@ -38,7 +38,15 @@ def honour_timeout_paths() -> None:
 
 
 def import_gateway_responses() -> None:
-    """Upstream drops the gateway responses that SAM writes into the API's definition."""
+    """Upstream drops the gateway's own answers that SAM writes into the API: errors, and CORS preflights."""
+
+    @wrap(apigateway_v1, "_import_operation")
+    def _(original: Patch, api_id: str, resource: str, method: str, operation: Item, *rest: Any) -> None:
+        original(api_id, resource, method, operation, *rest)
+        for response in operation.get("x-amazon-apigateway-integration", {}).get("responses", {}).values():
+            apigateway_v1._put_integration_response(
+                api_id, resource, method, response["statusCode"], response
+            )
 
     @wrap(apigateway_v1, "_import_security_schemes")
     def _(original: Patch, api_id: str, spec: Item) -> Any:

@@ -80,6 +80,8 @@ class Evidence:
     """The results of read tools that the model could see, as JSON."""
     message: str
     """The user's latest."""
+    refusals: Sequence[str] = ()
+    """What tools answered when they refused. To repeat one word for word is no claim of the model's."""
 
     @cached_property
     def abilities(self) -> dict[str, Ability]:

@@ -19,6 +19,8 @@ VACANCIES = stems("free available availability slot")
 
 def unsupported(sentence: str, evidence: Evidence, heading: str = "") -> bool:
     """Whether it says or implies that a write happened, although the ledger has no such success."""
+    if any(sentence.strip(" .\n") == refusal.strip(" .") for refusal in evidence.refusals):
+        return False
     text = plain(sentence)
     claims = {*english.claims(text, evidence), *languages.claims(text)}
     if heading and (claims or any(deed.succeeded for deed in evidence.deeds)):
