@@ -163,6 +163,50 @@ def test_a_recurring_job_stays_cancelled_over_a_deploy_and_goes_with_its_code(wo
     assert jobs(world.admin) == []
 
 
+def test_a_recurring_job_can_schedule_another(world, bank, reminders):
+    @bank.job(every=24 * HOUR)
+    def fan_out(ctx: Context):
+        ctx.later(bank.jobs["bank.remind"], at=ctx.now + HOUR, text=ctx.tenant.id)
+
+    for hours in (0, 2):
+        world.wait(hours=hours)
+    assert sorted(reminders) == [("sayso:server", "acme"), ("sayso:server", "other")]
+
+
+def test_a_job_that_clears_its_agenda_leaves_the_recurring_jobs(world, bank, runs):
+    @bank.job(every=HOUR)
+    def clear(ctx: Context):
+        for id in ["bank.tidy", "x" * 2000, *(job.id for job in ctx.scheduled())]:
+            ctx.cancel(id)
+
+    world.wait()
+    assert [(job["name"], job["error"]) for job in jobs(world.admin)] == [
+        ("bank.clear", None),
+        ("bank.tidy", None),
+    ]
+
+
+def test_a_job_that_is_tried_again_in_another_order_does_not_schedule_twice(world, bank, reminders):
+    orders = ["ba", "ab"]
+
+    @bank.job
+    def fan_out(ctx: Context):
+        for text in orders.pop():
+            ctx.later(bank.jobs["bank.remind"], at=ctx.now + HOUR, text=text)
+        if orders:
+            raise ConnectionError
+
+    @bank.write(approval=Auto())
+    def start(ctx: Context):
+        """Start."""
+        ctx.later(fan_out, at=ctx.now)
+
+    world.propose("start")
+    for minutes in (1, 1, 90):
+        world.wait(minutes=minutes)
+    assert sorted(text for _, text in reminders) == ["a", "b"]
+
+
 def test_a_mistake_in_a_job_is_named_at_definition(bank):
     def needy(order: str): ...
 
@@ -224,3 +268,34 @@ def test_a_scheduled_action_holds_up_neither_its_step_nor_the_rest_of_the_reques
     )
     world.wait(days=2)
     assert (sent, len(world.model.requests)) == (["auto"] * 2, 2)
+
+
+def test_actions_of_one_step_that_fall_due_together_run_in_their_order(world, sent):
+    step = calls(*(call("send", text=text, when="2027-01-05T09:00Z", more=False) for text in "abcd"))
+    for action in world.say("Send all", None, step)["actions"]:
+        world.carry_out(action)
+    world.wait(days=2)
+    assert sent == list("abcd")
+
+
+def test_an_action_is_not_called_scheduled_once_the_step_before_it_has_failed(world, bank, sent):
+    @bank.write(approval=Auto())
+    def pay():
+        """Pay."""
+        raise ToolError("No funds")
+
+    step = calls(call("pay"), call("send", text="Paid", when="2027-01-05T09:00Z"))
+    _, action = world.say("Pay, and say so tomorrow", None, step)["actions"]
+    assert "the step before it failed" in world.carry_out(action)["error"]
+
+
+def test_a_request_goes_on_though_its_last_decision_comes_while_a_scheduled_action_runs(world, bank, sent):
+    @bank.write(approval=Auto(), at=lambda ctx: ctx.now + HOUR)
+    def slow():
+        """Take a while."""
+        world.member.decide(other, "reject", reason="Say it nicely").ok()
+
+    _, other = world.say("Both", None, calls(call("slow", more=False), call("send", text="Hi")))["actions"]
+    asked = len(world.model.requests)
+    world.wait(hours=2)
+    assert len(world.model.requests) == asked + 1

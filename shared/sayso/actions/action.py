@@ -132,8 +132,8 @@ class Action(Item):
 
     @property
     def busy(self) -> bool:
-        """Whether the request that it belongs to must wait for it."""
-        return self.status in UNDER_WAY and not self.scheduled
+        """Whether the request that it belongs to must wait for it. Once scheduled, it never must again."""
+        return self.status in UNDER_WAY and self.announced is not Status.APPROVED
 
     @property
     def wants_model(self) -> bool:
@@ -141,7 +141,7 @@ class Action(Item):
         plain = self.status in (Status.SUCCEEDED, Status.UNDONE) or (
             self.status in DECLINED and not self.reason
         )
-        return self.more or not (plain or self.scheduled)
+        return self.more or not (plain or self.announced is Status.APPROVED)
 
     def proposes(self, arguments: Arguments) -> bool:
         """Whether any of its revisions has these arguments."""

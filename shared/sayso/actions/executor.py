@@ -7,7 +7,7 @@ from datetime import timedelta
 from sayso.actions.action import Action, action_key
 from sayso.actions.ledger import Ledger
 from sayso.actions.outcomes import Outcomes
-from sayso.actions.status import DECLINED, Status
+from sayso.actions.status import DECLINED, UNDER_WAY, Status
 from sayso.actions.task import Task
 from sayso.actions.workbench import Workbench, as_json, contained, for_people
 from sayso.core import clock
@@ -61,14 +61,15 @@ class Executor:
             self.ledger.save(action)
 
     def _start(self, action: Action) -> Action:
-        if action.run_at and action.run_at > clock.now():
-            if not action.scheduled:
-                action.due = action.run_at
-                self.ledger.announce(action)
-                self.jobs.send(action.job)
-            return action
         try:
-            if ahead := self._ahead_of(action):
+            ahead = self._ahead_of(action)
+            if _early(action):
+                if not action.scheduled:
+                    action.due = action.run_at
+                    self.ledger.announce(action)
+                    self.jobs.send(action.job)
+                return action
+            if ahead:
                 # The action ahead wakes this one. This is the safety net, slow only behind a person.
                 action.due = clock.now() + timedelta(seconds=300 if any(a.waiting for a in ahead) else 15)
                 self.ledger.save(action)
@@ -96,7 +97,8 @@ class Executor:
                     other.status, "did not run"
                 )
                 raise ToolError(f"It was not tried, because the step before it {how}: {other.summary}")
-        return [other for other in earlier.values() if other.busy]
+        under_way = (other for other in earlier.values() if other.status in UNDER_WAY)
+        return [other for other in under_way if not (other.scheduled and _early(other))]
 
     def _task(self, action: Action) -> Task:
         tenant = action.thread.tenant
@@ -157,6 +159,10 @@ class Executor:
             return self._send(action, task)
         result = task.restore(action.result) if action.returned else None
         return self.outcomes.look(action, task, result, last=rerun)
+
+
+def _early(action: Action) -> bool:
+    return action.run_at is not None and action.run_at > clock.now()
 
 
 def _switched_off(action: Action, caller: Caller) -> bool:

@@ -1,6 +1,8 @@
 """`ctx.later`. As with `ctx.records`, it is refused in reads and commits with a records-only write."""
 
 import hashlib
+import re
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -27,7 +29,7 @@ class CallersAgenda:
     caller: Caller
     records: RecordSession
     action_id: str
-    _made: list[str] = field(default_factory=list)
+    _made: Counter[bytes] = field(default_factory=Counter)
 
     def later(self, job: AuthorJob, at: datetime, arguments: Mapping[str, Any]) -> str:
         if not isinstance(job, AuthorJob):
@@ -45,8 +47,10 @@ class CallersAgenda:
                 f"{job.name}: a job's arguments take {LARGEST_ARGUMENTS:,} bytes at most. Pass an id."
             )
         # Derived, so that a write which is tried again replaces its job and does not add a second.
-        self._made.append(job.name)
-        id = hashlib.sha256(to_json([self.action_id, job.name, stored, len(self._made)])).hexdigest()[:20]
+        # Only equal jobs are numbered, since the next attempt may make the others in another order.
+        what = to_json([self.action_id, job.name, stored])
+        self._made[what] += 1
+        id = hashlib.sha256(b"%s%d" % (what, self._made[what])).hexdigest()[:20]
         appointment = Appointment(
             tenant=self.caller.tenant.id,
             user=self.caller.user.id,
@@ -59,14 +63,17 @@ class CallersAgenda:
         return id
 
     def cancel(self, id: str) -> None:
-        key = appointment_key(self.caller.tenant.id, self.caller.user.id, id)
-        self._write(key, Delete(key))
+        # Only an id that `later` makes: a recurring job that was deleted would not be planned again.
+        if re.fullmatch("[0-9a-f]{20}", id):
+            key = appointment_key(self.caller.tenant.id, self.caller.user.id, id)
+            self._write(key, Delete(key))
 
     def scheduled(self) -> list[Scheduled]:
         found = self.store.each(Appointment, span(self.caller.tenant.id, self.caller.user.id))
-        waiting = sorted((each for each in found if each.status == "waiting"), key=lambda each: each.at)
         return [
-            Scheduled(id=each.id, job=each.name, at=each.at, arguments=each.arguments) for each in waiting
+            Scheduled(id=each.id, job=each.name, at=each.at, arguments=each.arguments)
+            for each in sorted(found, key=lambda each: each.at)
+            if each.status == "waiting" and not each.every
         ]
 
     def _write(self, key: Key, write: Put | Delete) -> None:

@@ -14,6 +14,7 @@ from sayso.core.result import UNEXPECTED
 from sayso.core.text import clip, visible
 from sayso.identity.caller import Caller
 from sayso.identity.directory import Directory
+from sayso.identity.people import SERVER
 from sayso.jobs import Jobs
 from sayso.jobs.sweeper import back_off
 from sayso.schedule.appointments import Appointment
@@ -52,7 +53,7 @@ class Runner:
         tenant = appointment.tenant
         caller = (
             self.directory.server(tenant)
-            if appointment.every
+            if appointment.user == SERVER
             else self.directory.caller(tenant, appointment.user)
         )
         if caller is None:
