@@ -71,6 +71,12 @@ def test_not_even_an_admin_can_do_what_takes_the_server_key(world):
     assert world.admin.request("POST", "/v1/tokens", {"user": "admin"}).status == 403
 
 
+def test_a_browser_may_read_an_answer_that_has_no_body(world):
+    conversation = world.say("Hi", None, "Hello")["conversation_id"]
+    answer = world.member.request("DELETE", f"/v1/conversations/{conversation}")
+    assert (answer.status, answer.headers.get("access-control-allow-origin")) == (204, "*")
+
+
 @pytest.fixture
 def receiver(world):
     world.deploy(private_hosts=True)

@@ -87,7 +87,7 @@ class Api(APIGatewayRestResolver):
 
 def answer(view: BaseModel | None, status: int = 200) -> Answer:
     if view is None:
-        return Response(204, body="")
+        return Response(204, body="", headers={**API_HEADERS})
     return Response(status, "application/json", view.model_dump_json(), headers={**API_HEADERS})
 
 
