@@ -39,7 +39,9 @@ DEPLOYED = {
 }
 KEPT_BACK = {
     ".gitignore": "credentials.json\nmade.py",
-    "shop/.gitignore": "*.pem",
+    "shop/.gitignore": "\ufeff*.pem",
+    ".git/info/exclude": "mine.json",
+    **dict.fromkeys(["mine.json", "live.env.bak", "LIVE.ENV"], ""),
     **dict.fromkeys([".env", "shop/live.env", "credentials.json", "shop/key.pem", "notes/plan.md"], ""),
     **dict.fromkeys(["tests/fakes.py", "shop/test_it.py", "env/pyvenv.cfg", "env/lib/six.py"], ""),
     **dict.fromkeys([".sayso/keys.json", "state/stack.log", "state/keys.json", "samconfig.toml"], ""),
@@ -70,6 +72,8 @@ def deploy(top, files):
 @pytest.fixture(scope="module")
 def built(tmp_path_factory):
     top = tmp_path_factory.mktemp("build")
+    (top / "shop").mkdir()
+    (top / "shop/settings.txt").symlink_to(".env")
     done = deploy(top, DEPLOYED | KEPT_BACK)
     assert (top / "asked-of-sam").exists(), done.stderr
     folder = top / "shop/.sayso-build"

@@ -10,7 +10,7 @@ from sayso.local.project.settings import Project
 
 Rules = list[tuple[Path, GitIgnoreSpec]]
 
-PRIVATE = [".*", "*.env", "samconfig.*", "pyproject.toml"]
+PRIVATE = [".*", "*.[eE][nN][vV]", "*.env.*", "samconfig.*", "pyproject.toml"]
 CLUTTER = ["__pycache__/", "*.egg-info/", "node_modules/"]
 TESTS = ["tests/", "test/", "test_*.py", "*_test.py", "conftest.py"]
 NEVER = GitIgnoreSpec.from_lines(PRIVATE + CLUTTER + TESTS)  # No setting brings these back.
@@ -27,6 +27,8 @@ def code_files(project: Project) -> list[Path]:
         for path in sorted(folder.iterdir()):
             if _ignored(path, [(folder, NEVER), *own, *rules]):
                 continue
+            if path.is_symlink() and NEVER.match_file(path.resolve().name):
+                continue  # A link is copied as what it points to, which may be .env.
             if path.is_file():
                 yield path
             elif path.is_dir() and not any((path / mark).exists() for mark in MARKS):
@@ -45,8 +47,9 @@ def _in_repository(folder: Path, project: Project) -> bool:
 
 
 def _gitignore(folder: Path) -> Rules:
-    file = folder / ".gitignore"
-    lines = file.read_text(errors="replace").splitlines() if file.is_file() else []
+    files = filter(Path.is_file, (folder / ".git/info/exclude", folder / ".gitignore"))
+    # Git reads past a byte-order mark, so the first line counts for it.
+    lines = [line for file in files for line in file.read_text("utf-8-sig", "replace").splitlines()]
     return [(folder, GitIgnoreSpec.from_lines(lines))] if lines else []
 
 
