@@ -38,7 +38,7 @@ def test_the_environment_is_given_back():
 """
 
 
-class Note(Record):
+class Postcard(Record):
     text: str
 
 
@@ -156,10 +156,10 @@ def test_a_secret_that_was_not_set_is_named(ana):
 
 
 def test_demo_data_is_stored_only_for_whoever_asks(sayso, desk, ana):
-    desk.seed(lambda ctx: ctx.records.add(Note(id="1", text="Hello")))
+    desk.seed(lambda ctx: ctx.records.add(Postcard(id="1", text="Hello")))
     ana.seed()
-    assert ana.records.get(Note, "1").text == "Hello"
-    assert sayso.user("bo").records.get(Note, "1") is None
+    assert ana.records.get(Postcard, "1").text == "Hello"
+    assert sayso.user("bo").records.get(Postcard, "1") is None
 
 
 def test_a_conversation_goes_on_with_the_assistant_that_it_began_with(sayso, desk, ana):

@@ -7,7 +7,7 @@ from sayso import Ask, Assistant, Auto, Context, Record, ToolError
 TOOLS = ["verified", "blind", "keyed", "unasked", "booked"]
 
 
-class Payment(Record):
+class Payment(Record, name="BankPayment"):
     action: str
     amount: int
     undoes: str = ""
