@@ -80,6 +80,8 @@ def test_a_list_follows_an_index_in_pages(world, bank):
     first = world.admin.get(path)
     second = world.admin.get(f"{path}&after={first['next']}")
     assert ([room["id"] for room in first["items"] + second["items"]], second["next"]) == (list("cea"), None)
+    [room] = world.admin.get(f"{ROOMS}?index=by_floor&value=2&value=2027-01-03")["items"]
+    assert room["id"] == "c"
 
 
 def test_deleting_a_record_frees_its_unique_key(world, bank):
@@ -98,6 +100,7 @@ def test_a_bad_request_is_refused_with_its_cause_and_stores_nothing(world, bank)
         ("GET", JOTTINGS, None, 404, "Choose among: bank.Room"),
         ("GET", f"{ROOMS}?index=by_name", None, 422, "by_floor"),
         ("GET", f"{ROOMS}?index=by_floor&value=top", None, 422, "floor"),
+        ("GET", f"{ROOMS}?start={'x' * 2000}", None, 422, "too long"),
         ("GET", f"{ROOMS}?after=nonsense", None, 422, "cursor"),
         ("GET", f"{ROOMS}?user=admin", None, 422, "whole tenant"),
         ("GET", f"{ROOMS}/{'x' * 3000}", None, 404, "no such record"),
@@ -111,6 +114,18 @@ def test_a_bad_request_is_refused_with_its_cause_and_stores_nothing(world, bank)
         assert (answer.status, answer.headers["content-type"]) == (status, "application/problem+json"), path
         assert cause in answer.json["detail"]
     assert world.rows() == before
+
+
+class Survey(Record, scope="tenant"):
+    answers: list
+
+
+def test_a_record_that_nests_too_deeply_to_be_read_again_is_not_stored(world, bank):
+    bank.expose(Survey)
+    for depth in range(196, 202):
+        body = f'{{"answers": {"[" * depth}{"]" * depth}}}'
+        assert world.admin.request("PUT", f"/v1/records/bank.Survey/{depth}", body).status < 500
+    assert world.admin.request("GET", "/v1/records/bank.Survey").status == 200
 
 
 @pytest.mark.parametrize(("kind", "options"), [(dict, {}), (Room, {"write": True}), (Room, {"read": []})])

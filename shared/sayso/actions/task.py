@@ -10,9 +10,10 @@ from pydantic_core import to_json
 
 from sayso.actions.action import Action
 from sayso.actions.status import Status
-from sayso.actions.workbench import DEEPEST, Workbench, as_json, contained, for_people, too_deep
+from sayso.actions.workbench import Workbench, as_json, contained, for_people
 from sayso.core import clock
 from sayso.core.context import Context
+from sayso.core.depth import DEEPEST, too_deep
 from sayso.core.errors import DefinitionError, ToolError
 from sayso.core.policies import Ask, Deny, Policy
 from sayso.core.signature import Arguments

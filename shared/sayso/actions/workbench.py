@@ -4,7 +4,6 @@ import logging
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
-from itertools import chain
 from typing import Any
 
 from pydantic import JsonValue
@@ -14,6 +13,7 @@ from sayso.actions.links import without_links
 from sayso.core import clock
 from sayso.core.assistant import Assistant
 from sayso.core.context import Context
+from sayso.core.depth import DEEPEST, too_deep
 from sayso.core.errors import ToolError, Unavailable, Unsure
 from sayso.core.result import UNEXPECTED
 from sayso.core.signature import Arguments
@@ -29,7 +29,6 @@ log = logging.getLogger(__name__)
 
 LARGEST_RESULT = 1_000_000
 LONGEST_TEXT = 2000
-DEEPEST = 64  # an item that nests 200 deep can be stored, but never read again
 
 
 @contextmanager
@@ -57,15 +56,6 @@ def as_json(value: object) -> JsonValue:
     except Exception:
         log.exception("A tool's result cannot be stored")
         return {"omitted": f"The result, a {type(value).__name__}, cannot be written as JSON."}
-
-
-def too_deep(value: JsonValue) -> bool:
-    level = [value]
-    for _ in range(DEEPEST + 1):
-        inner = (v.values() if isinstance(v, dict) else v for v in level if isinstance(v, dict | list))
-        if not (level := list(chain.from_iterable(inner))):
-            return False
-    return True
 
 
 def for_people(text: object) -> str:

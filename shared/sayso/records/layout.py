@@ -11,6 +11,7 @@ from typing import Any
 from pydantic import ConfigDict, JsonValue, TypeAdapter, ValidationError
 from pydantic_core import to_json
 
+from sayso.core.depth import DEEPEST, too_deep
 from sayso.core.errors import DefinitionError, RecordError, explain
 from sayso.core.record import R, Record
 from sayso.records.ordering import END, encode
@@ -56,8 +57,10 @@ class Places:
         return self._key(kind, "id", "", encode(id))
 
     def row(self, record: Record) -> Row:
+        if too_deep(data := data_of(record)):
+            raise RecordError(f"That nests too deeply to store: the limit is {DEEPEST} levels.")
         copies = [key.sk for key in (*self.uniques(record), *self.listings(record))]
-        return Row(at=self.home(type(record), record.id), id=record.id, data=data_of(record), copies=copies)
+        return Row(at=self.home(type(record), record.id), id=record.id, data=data, copies=copies)
 
     def unique(self, kind: type[Record], key: dict[str, Any]) -> Key:
         if set(key) not in [set(fields) for fields in kind.__layout__.unique]:
@@ -92,7 +95,8 @@ class Places:
 
         def bound(value: object) -> str:
             # Without its END, a value sorts just below every key that holds it.
-            return whole.low + encode(_typed(kind, fields[len(values)], value)).removesuffix(END)
+            edge = encode(_typed(kind, fields[len(values)], value)).removesuffix(END)
+            return self._key(kind, "index", index or "", fixed + edge).sk
 
         return Span(
             whole.pk,

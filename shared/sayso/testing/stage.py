@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any, cast
-from urllib.parse import parse_qsl, urlsplit
+from urllib.parse import parse_qs, urlsplit
 
 from sayso.app import handlers
 from sayso.app.runtime import Runtime
@@ -63,12 +63,14 @@ class Stage(Services):
         self, method: str, url: str, body: str | None = None, headers: dict[str, str] | None = None
     ) -> Answer:
         parts = urlsplit(url)
+        query = parse_qs(parts.query, keep_blank_values=True)
         event = {
             "httpMethod": method,
             "path": parts.path,
             "headers": headers,
             "body": body,
-            "queryStringParameters": dict(parse_qsl(parts.query)) or None,
+            "queryStringParameters": {name: values[-1] for name, values in query.items()} or None,
+            "multiValueQueryStringParameters": query or None,
             "requestContext": {"stage": "v"},
         }
         answer = self.invoke_function(function_for(method, parts.path), event)
