@@ -9,6 +9,8 @@ from pathlib import Path
 import pytest
 
 from sayso.cli import main
+from sayso.local.project.settings import require_project
+from sayso.local.reloading import Reloader
 
 ROOT = Path(__file__).parents[1]
 LISTED = '[tool.sayso]\nassistants = ["shop:shop"]\n'
@@ -126,3 +128,11 @@ def test_a_command_run_below_the_project_says_where_to_go(refusal, tmp_path, mon
     monkeypatch.chdir("below")
 
     assert f"Run this in {tmp_path}" in refusal("build")
+
+
+def test_a_pulled_catalogue_reloads_the_stack_and_other_data_does_not(tmp_path):
+    (tmp_path / "pyproject.toml").write_text('[tool.sayso]\nassistants = ["shop:shop"]')
+    reloader = Reloader(require_project(tmp_path), flags=None)
+    for name in ("tracker.mcp.json", "orders.json"):
+        (tmp_path / name).write_text("{}")
+    assert reloader._changes() == [tmp_path / "tracker.mcp.json"]

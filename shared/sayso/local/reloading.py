@@ -13,7 +13,7 @@ from sayso.local.project.settings import Project, require_project
 from sayso.local.stack import LocalStack, Options
 
 # Not every file: a log or a database that a tool writes would reload the stack for ever.
-WATCHED = {".py", ".md", ".toml"}
+WATCHED = (".py", ".md", ".toml", ".mcp.json")
 PAUSE_SECONDS = 0.4
 
 
@@ -59,6 +59,6 @@ class Reloader:
 
     def _look(self) -> dict[Path, int]:
         root = self._project.root
-        code = (path for path in code_files(self._project) if path.suffix in WATCHED)
+        code = (path for path in code_files(self._project) if path.name.endswith(WATCHED))
         settings = filter(Path.exists, [root / "pyproject.toml", root / ".env"])
         return {path: path.stat().st_mtime_ns for path in (*code, *settings)}
