@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 
 import pytest
 
@@ -73,7 +74,5 @@ def test_the_audit_export_keeps_text_whole_in_json_and_inert_in_a_spreadsheet(st
 def test_every_route_of_the_api_is_deployed(stack, owner):
     for path, methods in stack.http("GET", "/v1/openapi.json").json["paths"].items():
         for method in methods:
-            answer = stack.http(
-                method.upper(), path.format_map(dict.fromkeys(["id", "token", "assistant", "tool"], "x"))
-            )
+            answer = stack.http(method.upper(), re.sub(r"{\w+}", "x", path))
             assert "Send `Authorization" in answer.text or "link is damaged" in answer.text, (method, path)

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Callable
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from sayso.actions.action import action_key
@@ -76,7 +76,7 @@ def deliver(runtime: Runtime) -> Handler:
 
 
 def sweeper(runtime: Runtime) -> Handler:
-    next_plan = clock.now()
+    next_plan = datetime.min.replace(tzinfo=UTC)
 
     def handler(_: Event, context: Any) -> Event:
         nonlocal next_plan
