@@ -144,18 +144,21 @@ Resources:
           ResponseParameters:
             Headers:
               Content-Type: "'application/problem+json'"
+              Access-Control-Allow-Origin: "'*'"
           ResponseTemplates:
             application/json: '{"title": "Not Found", "status": 404, "detail": "There is no such route."}'
         DEFAULT_4XX:
           ResponseParameters:
             Headers:
               Content-Type: "'application/problem+json'"
+              Access-Control-Allow-Origin: "'*'"
           ResponseTemplates:
             application/json: '{"title": "$context.error.responseType", "detail": $context.error.messageString}'
         DEFAULT_5XX:
           ResponseParameters:
             Headers:
               Content-Type: "'application/problem+json'"
+              Access-Control-Allow-Origin: "'*'"
           ResponseTemplates:
             application/json: '{"title": "$context.error.responseType", "detail": $context.error.messageString}'
 

@@ -299,3 +299,22 @@ def test_a_request_goes_on_though_its_last_decision_comes_while_a_scheduled_acti
     asked = len(world.model.requests)
     world.wait(hours=2)
     assert len(world.model.requests) == asked + 1
+
+
+@pytest.mark.parametrize("named", [True, False])
+def test_a_correction_replaces_a_scheduled_action_only_if_it_names_it(world, sent, named):
+    old = world.carry_out(world.propose("send", text="Monday", when="2027-01-11T09:00Z"))
+    world.carry_out(
+        world.propose("send", old, text="Tuesday", when="2027-01-12T09:00Z", replaces=named and old["id"])
+    )
+    for _ in range(2):
+        world.wait(days=7.5)
+    assert sent == (["Tuesday"] if named else ["Monday", "Tuesday"])
+
+
+def test_an_admin_can_withdraw_a_scheduled_action(world, sent):
+    action = world.carry_out(world.propose("send", text="Hi", when="2027-01-05T09:00Z"))
+    assert (
+        world.admin.request("POST", f"/v1/actions/{action['id']}/withdraw").ok()["history"][-1]["by"]
+        == "admin"
+    )

@@ -20,6 +20,7 @@ from sayso.core.errors import Forbidden, Invalid, OutOfTime, Problem, ToolError,
 from sayso.core.policies import Ask
 from sayso.core.signature import Arguments
 from sayso.identity.caller import Caller
+from sayso.identity.people import ADMIN
 from sayso.jobs import Jobs
 from sayso.store import retrying
 
@@ -63,8 +64,10 @@ class Decisions:
 
     def withdraw(self, caller: Caller, action_id: str, *, channel: str) -> Action:
         def apply(action: Action) -> bool:
-            if caller.user.id != action.requester:
-                raise Forbidden("Only the person who asked for an action can withdraw it.")
+            user = caller.user
+            oversees = action.run_at and (ADMIN in user.roles or action.approver(user))
+            if user.id != action.requester and not oversees:
+                raise Forbidden("Only the person who asked for this action can withdraw it.")
             if action.status is Status.WITHDRAWN:
                 return False
             if not (action.status is Status.APPROVED and action.run_at):

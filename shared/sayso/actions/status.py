@@ -24,7 +24,7 @@ DECLINED = {Status.REJECTED, Status.EXPIRED, Status.WITHDRAWN, Status.SUPERSEDED
 
 NEXT = {
     Status.PENDING: {Status.APPROVED, *DECLINED},
-    Status.APPROVED: {Status.RUNNING, Status.FAILED, Status.WITHDRAWN},
+    Status.APPROVED: {Status.RUNNING, Status.FAILED, Status.WITHDRAWN, Status.SUPERSEDED},
     Status.RUNNING: {Status.RUNNING, Status.SUCCEEDED, Status.FAILED, Status.UNKNOWN},
     Status.UNKNOWN: {Status.SUCCEEDED, Status.FAILED},
     Status.SUCCEEDED: {Status.UNDONE},

@@ -31,7 +31,9 @@ class Offer:
         actions = sorted(desk.actions.values(), key=lambda action: action.created_at)
         # Only a new message can be a correction: what this request proposed, the model cannot take back.
         correctable = [
-            a for a in actions if a.waiting and not a.undoes and a.id not in desk.request_action_ids
+            a
+            for a in actions
+            if (a.waiting or a.scheduled) and not a.undoes and a.id not in desk.request_action_ids
         ]
         undoable = [
             a for a in actions if a.status is Status.SUCCEEDED and not a.undoes and _reversible(assistant, a)

@@ -163,7 +163,12 @@ class Proposer:
             return Amendment(
                 action.undoes, lambda original: claim_undo(original, action.id, action.requester)
             )
-        candidates = [each for each in self.offer.correctable if each.tool == action.tool]
+        candidates = [
+            each
+            for each in self.offer.correctable
+            # What a person has approved is never replaced on a guess.
+            if each.tool == action.tool and (not each.scheduled or each.id == replaces)
+        ]
         if replaces == NOTHING or not candidates:
             return None
         # If the model does not say, it corrects the most alike: two that wait could both be approved.
@@ -175,10 +180,10 @@ class Proposer:
         call.replaces = old.id
 
         def supersede(current: Action) -> bool:
-            if pending := current.status is Status.PENDING:
+            if open := current.status is Status.PENDING or current.scheduled:
                 current.move(Status.SUPERSEDED, by=action.requester, channel="model", note=f"By {action.id}.")
                 current.announced = Status.SUPERSEDED
-            return pending
+            return open
 
         return Amendment(old.id, supersede)
 
