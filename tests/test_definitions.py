@@ -121,6 +121,7 @@ def generator():
         (lambda shop: shop.write(approval=False)(pay), r"takes Ask\(\)"),
         (lambda shop: shop.write(pay).verify(lambda total: 1), "Choose among: ctx, amount"),
         (lambda _: Ask(users="ann"), r"users=\['ann'\]"),
+        (lambda _: Ask(role=["manager", "director"]), "takes one role"),
         (lambda _: Ask(quorum=2), "can never be met"),
         (lambda _: Ask(expires=timedelta(0)), "above zero"),
         (lambda _: Ask(expires=60), "timedelta"),

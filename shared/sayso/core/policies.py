@@ -42,6 +42,8 @@ class Ask:
         if isinstance(self.users, str):
             raise DefinitionError(f"Ask(users=...) takes a list: write users=[{self.users!r}].")
         object.__setattr__(self, "users", tuple(dict.fromkeys(self.users)))
+        if not isinstance(self.role, str | None):
+            raise DefinitionError('Ask(role=...) takes one role: write role="manager".')
         if self.role == "":
             raise DefinitionError(
                 "Ask(role=...) is empty. Name a role, or leave it out to ask the requester."
