@@ -156,6 +156,22 @@ def test_one_write_lends_nothing_to_the_next(talk, outcome):
     assert "please tell me the amount" in talk.say("refund C-3", "refund", {"order_id": "C-3"})
 
 
+@pytest.mark.parametrize("choice", ["refund", "find_order", "something else"])
+def test_a_short_message_corrects_the_write_that_waits(talk, choice):
+    talk.say("refund 5 on A-17", "refund", {"order_id": "A-17", "amount": 5})
+    talk.tool_answers(status="pending", error="Waiting")
+    assert talk.say("make it 4", choice, {"amount": 4}) == {
+        "refund": {"order_id": "A-17", "amount": 4, "more": False}
+    }
+
+
+def test_a_look_up_does_not_correct_the_write_that_waits(talk):
+    talk.say("refund 5 on A-17", "refund", {"order_id": "A-17", "amount": 5})
+    talk.tool_answers(status="pending", error="Waiting")
+    order = {"order_id": "C-3"}
+    assert talk.say("where is C-3", "find_order", order, order) == {"find_order": order}
+
+
 def test_words_that_a_tool_refused_are_not_carried_on(talk):
     talk.say("refund 5 on A-17 for fun", "refund", {"order_id": "A-17", "amount": 5, "note": "for fun"})
     talk.tool_answers(error='"fun" is not a reason')

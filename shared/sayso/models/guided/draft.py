@@ -19,6 +19,8 @@ class Draft:
     arguments: dict[str, Any]
     waiting: bool = True
     """It led to a question or an error, which the user may now be answering."""
+    proposed: bool = False
+    """It waits for a decision, so it can be corrected, but lends nothing to a new request."""
 
     @property
     def missing(self) -> list[str]:

@@ -64,12 +64,14 @@ def _draft(exchange: list[Message], tools: dict[str, AnyTool]) -> Draft | None:
 
 def _after_call(tool: AnyTool, arguments: str, result: dict[str, Any]) -> Draft | None:
     status, error = result.get("status"), result.get("error") or ""  # Only an action has a status.
-    if status not in (None, "failed", "rejected"):
+    if status not in (None, "failed", "rejected", "pending"):
         return None  # That request is dealt with, and must not leak into the next.
     try:
         given = dict(json.loads(arguments))
     except (ValueError, TypeError):
         return None  # Another model wrote it, before this one took over.
+    if status == "pending":
+        return Draft(tool, given, waiting=False, proposed=True)
     # Words that an error quotes are what was wrong: carried on, they would only fail again.
     for refused in re.findall(r'"([^"]+)"', error):
         given = {name: value for name, value in given.items() if not mentions(str(value), refused)}

@@ -7,6 +7,7 @@ from typing import Any
 from sayso.core.tools import AnyTool, WriteTool
 from sayso.models.guided.arguments import extract
 from sayso.models.guided.asking import Asker
+from sayso.models.guided.candidates import mentions
 from sayso.models.guided.choice import NoTool, choose
 from sayso.models.guided.draft import Draft
 from sayso.models.guided.history import History
@@ -24,6 +25,14 @@ def understand(ask: Asker, tools: Sequence[AnyTool], history: History) -> Draft 
 
     choice = choose(ask, tools, text)
 
+    if last and last.proposed:
+        if _may_correct(text, last.tool, choice, tools):
+            said = said_for(last.tool)
+            looked_up = () if isinstance(choice, NoTool) or choice is last.tool else choice.input.names
+            if said.keys() - set(looked_up):
+                return _draft(last.tool, last.arguments | said)
+        last = None
+
     # Taken alone, "Friday" or "A-17" may look like anything. It is a follow-up if little else is said.
     if last and choice is not NoTool.CLOSING and (last.waiting or len(text.split()) <= FRAGMENT_WORDS):
         tool = last.tool if last.missing else _write_that_follows(last.tool, tools)
@@ -36,6 +45,18 @@ def understand(ask: Asker, tools: Sequence[AnyTool], history: History) -> Draft 
         return choice
     said = said_for(choice)
     return _draft(choice, (last.arguments if last and _builds_on(last, choice, said) else {}) | said)
+
+
+def _may_correct(text: str, write: AnyTool, choice: AnyTool | NoTool, tools: Sequence[AnyTool]) -> bool:
+    """Whether this is like "make it 4pm": short, not a new request by name, and about nothing else."""
+    if len(text.split()) > FRAGMENT_WORDS or mentions(text, write.name.partition("_")[0]):
+        return False
+    if choice is write:
+        return True
+    near = (
+        choice is NoTool.OTHER if isinstance(choice, NoTool) else _write_that_follows(choice, tools) is write
+    )
+    return near and not text.endswith("?")
 
 
 def _write_that_follows(tool: AnyTool, tools: Sequence[AnyTool]) -> AnyTool:
