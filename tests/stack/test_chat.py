@@ -42,6 +42,8 @@ def test_a_person_approves_by_key_and_by_link_and_leaving_stops_the_stack(obedie
         # The `y` is typed before the question is on the screen, so it must not count.
         screen.type(order("refund", order_id="typed", amount=7) + "\ny\n")
         screen.wait_for(r"(?s)order id: typed.*amount: 7.*Approve\?")
+        screen.type("make it 8\n")
+        screen.wait_for(r"(?s)answer l first.*Approve\?")
         screen.type("l\n")
         screen.wait_for("Left for later")
         screen.type("/pending\n")

@@ -61,6 +61,8 @@ class Offer:
                     return None
                 case "/quit", "":
                     raise EOFError
+                case typed, _ if typed:
+                    self.terminal.say("Answer y, n, e or l. To send a message instead, answer l first.")
 
     def _changes(self) -> Json:
         self.terminal.say("Type a new value, or Enter to keep one. With any change, the action is approved.")
