@@ -120,6 +120,7 @@ def generator():
         (lambda shop: shop.write(approval=Ask)(pay), r"takes Ask\(\)"),
         (lambda shop: shop.write(approval=False)(pay), r"takes Ask\(\)"),
         (lambda shop: shop.write(pay).verify(lambda total: 1), "Choose among: ctx, amount"),
+        (lambda shop: shop.read(pay).verify(lambda: 1), "only a write has hooks"),
         (lambda _: Ask(users="ann"), r"users=\['ann'\]"),
         (lambda _: Ask(role=["manager", "director"]), "takes one role"),
         (lambda _: Ask(quorum=2), "can never be met"),

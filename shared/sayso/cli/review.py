@@ -3,7 +3,7 @@
 import csv
 import json
 import sys
-from argparse import Namespace
+from argparse import ArgumentTypeError, Namespace
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from typing import Any
@@ -67,7 +67,10 @@ def export_audit(runtime: Runtime, flags: Namespace) -> None:
 
 
 def moment(text: str) -> datetime:
-    parsed = datetime.fromisoformat(text)
+    try:
+        parsed = datetime.fromisoformat(text)
+    except ValueError:
+        raise ArgumentTypeError("write it as 2027-01-31 or 2027-01-31T09:00+01:00") from None
     return parsed if parsed.tzinfo else parsed.replace(tzinfo=UTC)
 
 

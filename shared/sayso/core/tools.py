@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime
 from functools import cached_property
 from string import Formatter
-from typing import Any, Generic, ParamSpec, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, ParamSpec, Self, TypeVar
 
 from sayso.core.context import Context
 from sayso.core.errors import DefinitionError
@@ -69,6 +69,14 @@ class Tool(Generic[P, T]):
     def __call__(self, *args: P.args, **kwargs: P.kwargs) -> T:
         result: T = self.perform.function(*args, **kwargs)
         return result
+
+    def _only_on_writes(self, function: F) -> F:
+        raise DefinitionError(
+            f"{self.name} is a read tool, and only a write has hooks. Use @assistant.write."
+        )
+
+    if not TYPE_CHECKING:  # a type checker should still say that a read has none of these
+        prepare = check = verify = undo = _only_on_writes
 
     @property
     def schema(self) -> Schema:

@@ -1,5 +1,6 @@
 """How tenants and users are stored."""
 
+import re
 from datetime import datetime
 from typing import Annotated
 from zoneinfo import ZoneInfo
@@ -24,10 +25,21 @@ def _known_zone(name: str) -> str:
         raise ValueError("not a time zone; use a name such as Europe/Paris") from None
 
 
+def _like(pattern: str, example: str) -> AfterValidator:
+    def check(text: str) -> str:
+        if not re.fullmatch(pattern, text):
+            raise ValueError(f"not {example}")
+        return text
+
+    return AfterValidator(check)
+
+
 Name = Annotated[str, StringConstraints(pattern=r"^[^\x00-\x1f]{1,128}$")]
 Zone = Annotated[str, AfterValidator(_known_zone)]
-Email = Annotated[str, StringConstraints(pattern=r'^[^\s@<>,;"]+@[^\s@<>,;"]+$', max_length=254)]
-Phone = Annotated[str, StringConstraints(pattern=r"^\+[1-9][0-9]{6,14}$")]
+Email = Annotated[
+    str, Field(max_length=254), _like(r'[^\s@<>,;"]+@[^\s@<>,;"]+', "an address such as ann@example.com")
+]
+Phone = Annotated[str, _like(r"\+[1-9][0-9]{6,14}", "a number such as +12025550100")]
 
 
 def tenant_key(tenant: str) -> Key:
