@@ -53,7 +53,8 @@ def open_stage(*, tenants, minutes):
         dev.command = [part for part in dev.command if not part.startswith("--assistant")]
         # A stalled tool has to live through several rounds.
         dev.command += ["--assistant=tests.faults.payer:payer", "--parameter=ToolSeconds=300"]
-        yield Stage(dev.start(stdout=subprocess.DEVNULL), director, tenants, minutes)
+        quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}  # each fault has a traceback
+        yield Stage(dev.start(**quiet), director, tenants, minutes)
 
 
 class Stage:
